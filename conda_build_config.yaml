@@ -1,0 +1,37 @@
+# Settings for every recipe. Block lists only: conda-build drops flow lists in silence.
+
+# One build number for the whole stack.
+build_number:
+  - 0
+
+# What is built when no --rocm or --gfx is given. The choices are in variants/.
+rocm_version:
+  - "7.2"
+gfx_target:
+  - gfx1100
+
+# GCC 12 is the newest whose libstdc++ is 3.4.30, our floor: another module may
+# load the system's copy before ours.
+c_compiler:
+  - gcc
+c_compiler_version:
+  - "12"
+cxx_compiler:
+  - gxx
+cxx_compiler_version:
+  - "12"
+
+# The glibc floor: Ubuntu 22.04 and RHEL 9.
+c_stdlib:
+  - sysroot
+c_stdlib_version:
+  - "2.34"
+
+python_min:
+  - "3.10"
+
+# `rocm-stack lock` writes what follows from sources.lock.yaml.
+llama_cpp_python_version:
+  - "0.3.38"
+llama_cpp_python_sha256:
+  - 0570c9736b5e2a239b651da18687238eeba7fc2369dcdfd8cbb009dc1321e23f

@@ -1,0 +1,1 @@
+"""Builds the rocm-stack channel: sources, repackaging, build order and audit."""
