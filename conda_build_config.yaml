@@ -35,3 +35,7 @@ llama_cpp_python_version:
   - "0.3.38"
 llama_cpp_python_sha256:
   - 0570c9736b5e2a239b651da18687238eeba7fc2369dcdfd8cbb009dc1321e23f
+llama_cpp_version:
+  - "1.0.0"
+ggml_version:
+  - "1.0.0"

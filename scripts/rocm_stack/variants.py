@@ -1,0 +1,135 @@
+"""The variant files: which ROCm versions and gfx targets exist, and each version's keys."""
+
+import difflib
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from rocm_stack.errors import UsageError
+from rocm_stack.yaml_file import Item, read_item
+
+CONFIG_FILE = "conda_build_config.yaml"
+
+# Instructions to the builders, which hold no value of their own.
+_BUILDER_DIRECTIVES = ("zip_keys", "pin_run_as_build")
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    cards: tuple[str, ...]
+    machine: int
+    rocm: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Variants:
+    root: Path
+    targets: Mapping[str, Target]
+    shared_keys: Mapping[str, str]
+    version_keys: Mapping[str, Mapping[str, str]]
+
+    @classmethod
+    def load(cls, root: Path) -> "Variants":
+        config = read_item(root / CONFIG_FILE)
+        versions = dict(map(_read_version, (root / "variants").glob("rocm-*.yaml")))
+        targets = _read_targets(root / "variants" / "targets.yaml", versions)
+        _require_known(config["rocm_version"], versions, "has no file in variants/")
+        _require_known(config["gfx_target"], targets, "is not in variants/targets.yaml")
+        return cls(root, targets, _single_values(config), versions)
+
+    @property
+    def rocm_versions(self) -> tuple[str, ...]:
+        """Oldest first."""
+        return tuple(sorted(self.version_keys, key=lambda name: [*map(int, name.split("."))]))
+
+    @property
+    def default_rocm(self) -> str:
+        return self.shared_keys["rocm_version"]
+
+    @property
+    def default_gfx(self) -> str:
+        return self.shared_keys["gfx_target"]
+
+    def files(self, rocm: str) -> list[Path]:
+        """The builders' variant files; the later one wins."""
+        return [self.root / CONFIG_FILE, self.root / "variants" / f"rocm-{rocm}.yaml"]
+
+    def values(self, rocm: str) -> dict[str, str]:
+        return {**self.shared_keys, **self.version_keys[rocm]}
+
+    def select_rocm(self, text: str | None) -> list[str]:
+        known = self.rocm_versions
+        return _select(self.default_rocm if text is None else text, "ROCm version", known, known)
+
+    def select_gfx(self, text: str | None, rocm: str) -> list[str]:
+        built = [name for name, target in self.targets.items() if rocm in target.rocm]
+        default = self.values(rocm)["gfx_target"]
+        names = _select(default if text is None else text, "gfx target", self.targets, built)
+        for name in names:
+            if name not in built:
+                others = self.targets[name].rocm
+                other_version = f"pass --rocm {others[-1]}, which has it, or " if others else ""
+                raise UsageError(
+                    f"ROCm {rocm} has no packages for {name}.",
+                    f"{other_version}choose from: {', '.join(built)}.",
+                )
+        return names
+
+
+def _select(text: str, kind: str, known: Collection[str], offered: Collection[str]) -> list[str]:
+    choices = f"choose from: {', '.join([*offered, 'all'])}."
+    names: list[str] = []
+    for word in re.findall(r"[^\s,;]+", text):
+        name = word.lower()
+        if name != "all" and name not in known:
+            close = difflib.get_close_matches(name, known, n=1)
+            guess = f" Did you mean {close[0]}?" if close else ""
+            raise UsageError(f"Unknown {kind} '{word}'.{guess}", choices)
+        names += offered if name == "all" else [name]
+    if not names:
+        raise UsageError(f"'{text}' names no {kind}.", choices)
+    return list(dict.fromkeys(names))
+
+
+def _single_values(file: Item) -> dict[str, str]:
+    keys = file.mapping()
+    return {key: item.text() for key, item in keys.items() if key not in _BUILDER_DIRECTIVES}
+
+
+def _read_version(path: Path) -> tuple[str, dict[str, str]]:
+    file = read_item(path)
+    declared = file["rocm_version"]
+    version = declared.text()
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+)+", version):
+        raise declared.error(f"is {version}, not a version such as 7.2")
+    if path.name != f"rocm-{version}.yaml":
+        raise declared.error(
+            f"is {version}, which is not the version in the file's name",
+            "correct the version or the name, or move the file out of variants/.",
+        )
+    return version, _single_values(file)
+
+
+def _read_targets(path: Path, versions: Collection[str]) -> dict[str, Target]:
+    file = read_item(path)
+    file.require_format(1)
+    targets = {}
+    for name, row in file["targets"].mapping().items():
+        if not re.fullmatch(r"gfx[0-9a-f]{3,4}", name):
+            raise row.error("is not a lower-case target name such as gfx1100")
+        _require_known(row["rocm"], versions, "has no file in variants/")
+        targets[name] = Target(
+            name, row["cards"].texts(), row["machine"].integer(), row["rocm"].texts()
+        )
+    return targets
+
+
+def _require_known(item: Item, known: Collection[str], otherwise: str) -> None:
+    for name in item.texts():
+        if name not in known:
+            raise item.error(
+                f"names {name}, which {otherwise}",
+                f"add it there, or choose from: {', '.join(sorted(known))}.",
+            )

@@ -1,0 +1,101 @@
+"""Reads YAML files, and reports a bad one by file and line."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.reader import ReaderError
+
+from rocm_stack.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Item:
+    """A value that knows where it was typed. Scalars stay text, so 7.10 is never 7.1."""
+
+    path: Path
+    name: str
+    line: int
+    node: Node | None
+
+    def error(self, problem: str, fix: str = "correct that line.") -> UsageError:
+        return UsageError(f"{self.path}, line {self.line}: {self.name} {problem}.", fix)
+
+    def mapping(self) -> dict[str, "Item"]:
+        if not isinstance(self.node, MappingNode):
+            raise self.error("must hold `key: value` lines")
+        items: dict[str, Item] = {}
+        for key, value in self.node.value:
+            item = Item(self.path, "a key", key.start_mark.line + 1, key)
+            name = item.text()
+            if name in items:
+                raise item.error(f"repeats {name} of line {items[name].line}", "keep one of them.")
+            items[name] = Item(self.path, name, item.line, value)
+        return items
+
+    def __getitem__(self, key: str) -> "Item":
+        item = self.mapping().get(key)
+        if item is None:
+            raise self.error(f"has no {key}", f"add `{key}:` to it.")
+        return item
+
+    def texts(self) -> tuple[str, ...]:
+        """The items of a list. A lone scalar counts as a list of one."""
+        nodes = self.node.value if isinstance(self.node, SequenceNode) else [self.node]
+        if not all(isinstance(node, ScalarNode) for node in nodes):
+            raise self.error("must be a plain value or a list of them")
+        return tuple(node.value for node in nodes if node.value or node.style)
+
+    def text(self) -> str:
+        texts = self.texts()
+        if len(texts) != 1:
+            raise self.error(f"has {len(texts) or 'no'} values", "give it exactly one.")
+        return texts[0]
+
+    def integer(self) -> int:
+        try:
+            return int(self.text(), 0)
+        except ValueError:
+            raise self.error(f"is {self.text()}, not a whole number") from None
+
+    def require_format(self, known: int) -> None:
+        found = self["format"]
+        if found.text() != str(known):
+            raise found.error(
+                f"is {found.text()}, and this rocm-stack reads only format {known}",
+                "use the rocm-stack of the checkout that this file came from.",
+            )
+
+
+def read_yaml(path: Path) -> Any:
+    with _reporting(path):
+        return YAML(typ="safe", pure=True).load(path.read_bytes())
+
+
+def read_item(path: Path) -> Item:
+    with _reporting(path):
+        return Item(path, "the file", 1, YAML(typ="base").compose(path.read_bytes()))
+
+
+@contextmanager
+def _reporting(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UsageError(
+            f"Cannot read {path}: {error.strerror}.", "restore it, for example with git restore."
+        ) from None
+    except ReaderError as error:
+        raise UsageError(
+            f"{path} is not UTF-8 text ({error.reason}).", "save it as UTF-8."
+        ) from None
+    except MarkedYAMLError as error:
+        raise UsageError(
+            f"{path}, line {error.problem_mark.line + 1}: {error.problem}.",
+            "correct the YAML on that line or just above it. Indent with spaces.",
+        ) from None
