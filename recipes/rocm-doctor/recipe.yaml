@@ -1,0 +1,47 @@
+context:
+  version: "0.1.0"
+
+package:
+  name: rocm-doctor
+  version: ${{ version }}
+
+source:
+  - path: ../../src/rocm_doctor
+    target_directory: rocm_doctor
+  - path: ../../LICENSE
+
+build:
+  noarch: python
+  number: ${{ build_number }}
+  string: h${{ inputs_hash | default(hash) }}_${{ build_number }}
+
+requirements:
+  host:
+    - python ${{ python_min }}.*
+  run:
+    - python >=${{ python_min }}
+  run_exports:
+    - ${{ pin_subpackage("rocm-doctor", upper_bound="x.x") }}
+
+tests:
+  - package_contents:
+      site_packages:
+        - rocm_doctor
+      files:
+        - python-scripts/rocm-doctor
+  - script:
+      - test "$(env -i "$PREFIX/bin/rocm-doctor" --version)" = "rocm-doctor ${{ version }}"
+      # 77 says that the machine has no GPU.
+      - rocm-doctor detect || test $? = 77
+    requirements:
+      run:
+        - python ${{ python_min }}.*
+
+about:
+  summary: Detects AMD GPUs and tests the ROCm stack in a conda environment
+  description: |
+    Checks that every library of the stack resolves inside the environment, that the kernel
+    files are intact, and that a matmul on each GPU matches the CPU. The stack's link scripts
+    run it during an install.
+  license: BSD-3-Clause
+  license_file: LICENSE

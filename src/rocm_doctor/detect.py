@@ -1,0 +1,51 @@
+"""What each GPU needs before the stack can use it."""
+
+from collections.abc import Sequence
+
+from rocm_doctor.installation import Installation
+from rocm_doctor.results import Result
+from rocm_doctor.topology import Gpu
+
+
+def check_gpus(installation: Installation, gpus: Sequence[Gpu]) -> list[Result]:
+    return [_describe(installation, gpu) for gpu in gpus] or [no_gpu("detect")]
+
+
+def no_gpu(check: str) -> Result:
+    return Result(
+        check, "skipped", "no-gpu", "no AMD GPU was found (the amdgpu driver lists none)."
+    )
+
+
+def no_kernels(check: str, gpu: Gpu) -> Result:
+    message = f"{gpu} has no kernels in this environment."
+    return Result(check, "skipped", "no-kernels", message, f"conda install rocm-{gpu.target}")
+
+
+def unreachable(check: str, gpu: Gpu) -> Result | None:
+    """Why no package could make this GPU work, if that is so."""
+    if gpu.target is None:
+        message = f"the amdgpu driver is too old to name the target of {gpu}."
+        return Result(check, "skipped", "unknown-target", message, "update the Linux kernel")
+    if gpu.denial is None:
+        return None
+    message = (
+        f"no access to {gpu}, whose package is rocm-{gpu.target}: "
+        f"{gpu.denial.device}: {gpu.denial.reason}."
+    )
+    fix = (
+        "in a container, start it with --device /dev/kfd --device /dev/dri"
+        if gpu.denial.absent
+        else 'sudo usermod -aG render,video "$USER", then log in again'
+    )
+    return Result(check, "skipped", "no-access", message, fix)
+
+
+def _describe(installation: Installation, gpu: Gpu) -> Result:
+    if obstacle := unreachable("detect", gpu):
+        return obstacle
+    installed = installation.has_kernels(str(gpu.target))
+    state = "its kernels are installed" if installed else "its kernels are not installed"
+    message = f"{gpu} is accessible; its package is rocm-{gpu.target}, and {state}."
+    fix = None if installed else f"conda install rocm-{gpu.target}"
+    return Result("detect", "passed", "gpu-found", message, fix)

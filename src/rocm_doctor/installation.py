@@ -1,0 +1,70 @@
+"""The stack's packages in one environment, as their manifests describe them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from rocm_doctor.manifest import Manifest, parse_manifest
+from rocm_doctor.results import Result, reinstall
+
+MANIFESTS = "share/rocm-stack/manifests"
+
+
+@dataclass(frozen=True)
+class Installation:
+    prefix: Path  # Absolute but never resolved: its files may be links into a package cache.
+    manifests: Mapping[str, Manifest]
+    unreadable: Mapping[str, Result]
+
+    def library(self, stem: str) -> Path | None:
+        """The installed `stem`.so.N, whatever N is in this ROCm version."""
+        for manifest in self.manifests.values():
+            for binary in manifest.binaries:
+                if PurePosixPath(binary).name.startswith(f"{stem}.so"):
+                    return self.prefix / binary
+        return None
+
+    def has_kernels(self, target: str) -> bool:
+        return blas_kernel_package(target) in self.manifests
+
+    def stack_owner(self, file_name: str) -> str | None:
+        for manifest in self.manifests.values():
+            if any(PurePosixPath(binary).name == file_name for binary in manifest.binaries):
+                return manifest.package
+        return None
+
+    def owner(self, file_name: str) -> str | None:
+        """The package that ships this library, if that can be known yet."""
+        return self.stack_owner(file_name) or _recorded_owner(self.prefix, f"lib/{file_name}")
+
+
+def blas_kernel_package(target: str) -> str:
+    return f"rocblas-tensile-{target}"
+
+
+def read_installation(prefix: Path) -> Installation:
+    manifests, unreadable = {}, {}
+    for file in sorted((prefix / MANIFESTS).glob("*.json")):
+        try:
+            manifests[file.stem] = parse_manifest(file.read_bytes())
+        except (OSError, ValueError) as error:
+            unreadable[file.stem] = bad_manifest(file.stem, str(error))
+    return Installation(prefix, manifests, unreadable)
+
+
+def bad_manifest(package: str, reason: str) -> Result:
+    message = f"{MANIFESTS}/{package}.json cannot be read: {reason}."
+    return Result("manifest", "failed", "bad-manifest", message, reinstall(package))
+
+
+def _recorded_owner(prefix: Path, path: str) -> str | None:
+    # Only improves a message: during an install these records do not exist yet.
+    for file in sorted((prefix / "conda-meta").glob("*.json")):
+        try:
+            record = json.loads(file.read_bytes())
+            if path in record["files"]:
+                return str(record["name"])
+        except (OSError, ValueError, KeyError, TypeError):
+            continue
+    return None

@@ -1,0 +1,66 @@
+"""The manifest that each package ships, which is readable before conda-meta is written."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Any, TypeVar
+
+FORMAT = 1
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class KernelFile:
+    path: str
+    size: int
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Manifest:
+    package: str
+    version: str
+    binaries: tuple[str, ...]
+    dlopen: tuple[str, ...]
+    gfx: str | None
+    files: tuple[KernelFile, ...]
+
+
+def parse_manifest(content: bytes) -> Manifest:
+    """Raises ValueError, saying what is wrong."""
+    data = _typed(json.loads(content), dict, "the top level")
+    if data.get("format") != FORMAT:
+        raise ValueError(f"its format is {data.get('format')!r}; this rocm-doctor reads {FORMAT}")
+    gfx = data.get("gfx")
+    if gfx is not None and not re.fullmatch(r"gfx[0-9a-f]+", _typed(gfx, str, "gfx")):
+        raise ValueError(f"{gfx!r} is not a gfx target")
+    files = _typed(data.get("files", {}), dict, "files")
+    return Manifest(
+        package=_typed(data.get("package"), str, "package"),
+        version=_typed(data.get("version"), str, "version"),
+        binaries=tuple(map(_path, _typed(data.get("binaries", []), list, "binaries"))),
+        dlopen=tuple(map(_path, _typed(data.get("dlopen", []), list, "dlopen"))),
+        gfx=gfx,
+        files=tuple(_kernel_file(path, entry) for path, entry in files.items()),
+    )
+
+
+def _kernel_file(path: str, entry: Any) -> KernelFile:
+    entry = _typed(entry, dict, path)
+    size = _typed(entry.get("size"), int, f"the size of {path}")
+    return KernelFile(_path(path), size, _typed(entry.get("sha256"), str, f"the sha256 of {path}"))
+
+
+def _path(value: Any) -> str:
+    text = _typed(value, str, "a path")
+    path = PurePosixPath(text)
+    if not path.parts or path.is_absolute() or ".." in path.parts or not text.isprintable():
+        raise ValueError(f"{text!r} is not a path inside the environment")
+    return text
+
+
+def _typed(value: Any, kind: type[T], what: str) -> T:
+    if not isinstance(value, kind):
+        raise ValueError(f"{what} is missing or has the wrong type")
+    return value
