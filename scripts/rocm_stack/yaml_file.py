@@ -23,6 +23,14 @@ class Item:
     line: int
     node: Node | None
 
+    @property
+    def last_line(self) -> int:
+        node = self.node
+        # The end mark of a block list lies beyond the comments that follow it.
+        if isinstance(node, SequenceNode) and not node.flow_style:
+            node = node.value[-1]
+        return int(node.end_mark.line) + 1 if node else self.line
+
     def error(self, problem: str, fix: str = "correct that line.") -> UsageError:
         return UsageError(f"{self.path}, line {self.line}: {self.name} {problem}.", fix)
 
@@ -47,9 +55,10 @@ class Item:
     def texts(self) -> tuple[str, ...]:
         """The items of a list. A lone scalar counts as a list of one."""
         nodes = self.node.value if isinstance(self.node, SequenceNode) else [self.node]
-        if not all(isinstance(node, ScalarNode) for node in nodes):
+        scalars = [node for node in nodes if isinstance(node, ScalarNode)]
+        if len(scalars) != len(nodes):
             raise self.error("must be a plain value or a list of them")
-        return tuple(node.value for node in nodes if node.value or node.style)
+        return tuple(node.value for node in scalars if node.value or node.style)
 
     def text(self) -> str:
         texts = self.texts()

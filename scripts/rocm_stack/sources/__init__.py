@@ -1,0 +1,10 @@
+"""The locked sources: `fetch` downloads them, and `refresh_lock` chooses them anew.
+
+The modules that need requests, unearth or python-debian are imported only when there is
+something to download, so that a build with nothing to do starts fast.
+"""
+
+from rocm_stack.sources.fetching import fetch
+from rocm_stack.sources.refreshing import refresh_lock
+
+__all__ = ["fetch", "refresh_lock"]

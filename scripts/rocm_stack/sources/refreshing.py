@@ -1,0 +1,135 @@
+"""`lock`: chooses the current sources, and writes them to the lock and the variant files."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from rocm_stack.cache import Cache, locked
+from rocm_stack.errors import StackError, UsageError
+from rocm_stack.sources import variant_keys
+from rocm_stack.sources.lock_file import (
+    LOCK_FILE,
+    Lock,
+    Release,
+    Source,
+    Suite,
+    read_lock,
+    render_lock,
+)
+from rocm_stack.sources.store import replace_files, writing_to_cache
+from rocm_stack.variants import CONFIG_FILE, Variants
+from rocm_stack.yaml_file import read_item
+
+# The role whose version says which ROCm release a suite holds.
+_LEADING_ROLE = "hip"
+
+
+def refresh_lock(
+    variants: Variants,
+    cache: Cache,
+    rocm_versions: Sequence[str],
+    debian_mirror: str | None = None,
+    llama_cpp_python: str | None = None,
+) -> list[str]:
+    """Returns a line for each change. Nothing is written unless everything was found."""
+    from rocm_stack.sources.debian_archive import read_suites
+    from rocm_stack.sources.python_index import choose_sdist
+
+    for rocm in rocm_versions:
+        _require_inputs(variants, rocm)
+    values = [variants.values(rocm) for rocm in rocm_versions]
+    suite_names = list(dict.fromkeys(name for v in values for name in variant_keys.suites(v)))
+    packages = {name for v in values for name in variant_keys.packages_by_role(v).values()}
+
+    with writing_to_cache(cache), locked(cache.root / "sources.lock", LOCK_FILE):
+        old = read_lock(variants.root) if (variants.root / LOCK_FILE).exists() else None
+        releases = dict(old.rocm) if old else {}
+        suites = read_suites(suite_names, packages, cache, debian_mirror)
+        for rocm in rocm_versions:
+            release = _choose_release(variants, rocm, suites)
+            # The same packages keep their date, so that the lock changes only with them.
+            if rocm not in releases or releases[rocm].debs != release.debs:
+                releases[rocm] = release
+        new = Lock(
+            choose_sdist(llama_cpp_python, old.sdist if old else None, cache),
+            {rocm: releases[rocm] for rocm in variants.rocm_versions if rocm in releases},
+        )
+        files = _changed_files(variants, rocm_versions, old, new)
+        replace_files(files)
+    return [*_changes(old, new), *(f"Wrote {path.relative_to(variants.root)}" for path in files)]
+
+
+def _require_inputs(variants: Variants, rocm: str) -> None:
+    values = variants.values(rocm)
+    for key in ("debian_suites", f"{_LEADING_ROLE}_deb"):
+        if not values.get(key):
+            raise UsageError(f"{variants.files(rocm)[-1]} has no {key}.", f"add `{key}:` to it.")
+
+
+def _choose_release(variants: Variants, rocm: str, suites: Mapping[str, Suite]) -> Release:
+    values, file = variants.values(rocm), variants.files(rocm)[-1]
+    names = variant_keys.suites(values)
+    available = {name: deb for s in reversed(names) for name, deb in suites[s].debs.items()}
+    roles = variant_keys.packages_by_role(values)
+
+    if leader := available.get(roles[_LEADING_ROLE]):
+        version = variant_keys.upstream_version(leader.version)
+        if not f"{version}.".startswith(f"{rocm}."):
+            raise StackError(
+                f"Debian's {leader.suite} holds ROCm {version} ({leader.package}), not {rocm}. "
+                "Nothing was changed.",
+                f"set debian_suites in {file} to a suite that has {rocm}, pass --debian-mirror "
+                "with a snapshot that has it, or add a variant file for the other release.",
+            )
+    if missing := [f"{name} ({role}_deb)" for role, name in roles.items() if name not in available]:
+        raise StackError(
+            f"Debian has no {', '.join(missing)} in {' or '.join(names)}. Nothing was changed.",
+            f"correct the name or debian_suites in {file}. A library's package is renamed "
+            "when its suite moves to another ROCm release.",
+        )
+    date = max(suites[name].date for name in names)
+    return Release(date, {role: available[name] for role, name in roles.items()})
+
+
+def _changed_files(
+    variants: Variants, rocm_versions: Sequence[str], old: Lock | None, new: Lock
+) -> dict[Path, bytes]:
+    def edited(path: Path, keys: Mapping[str, str], drop: Mapping[str, str]) -> str:
+        return variant_keys.with_keys(path.read_bytes().decode(), read_item(path), keys, drop)
+
+    config = variants.root / CONFIG_FILE
+    texts = {
+        variants.root / LOCK_FILE: render_lock(new),
+        config: edited(config, variant_keys.sdist_keys(new.sdist), {}),
+    }
+    for rocm in rocm_versions:
+        path = variants.files(rocm)[-1]
+        before = variant_keys.release_keys(old.rocm[rocm]) if old and rocm in old.rocm else {}
+        texts[path] = edited(path, variant_keys.release_keys(new.rocm[rocm]), before)
+    return {
+        path: text.encode()
+        for path, text in texts.items()
+        if not path.exists() or path.read_bytes() != text.encode()
+    }
+
+
+def _changes(old: Lock | None, new: Lock) -> Iterator[str]:
+    before, after = _by_name(old) if old else {}, _by_name(new)
+    for name in before | after:
+        was, now = before.get(name), after.get(name)
+        if was is None:
+            yield f"{name}: added at {after[name].version}"
+        elif now is None:
+            yield f"{name}: removed"
+        elif was.version != now.version:
+            yield f"{name}: {was.version} -> {now.version}"
+        elif was.sha256 != now.sha256:
+            yield f"{name}: still {now.version}, but the file differs from the one locked before"
+        elif was != now:
+            yield f"{name}: still {now.version}, now in another suite or folder"
+
+
+def _by_name(lock: Lock) -> dict[str, Source]:
+    sources: dict[str, Source] = {lock.sdist.package: lock.sdist}
+    for rocm, release in lock.rocm.items():
+        sources |= {f"ROCm {rocm} {deb.package}": deb for deb in release.debs.values()}
+    return sources
