@@ -54,7 +54,7 @@ def _problems(installation: Installation, path: str, package: str) -> Iterator[t
     for needed_by in dict.fromkeys(entry.needed_by for entry in found.unresolved):
         symbols = [entry.symbol for entry in found.unresolved if entry.needed_by == needed_by]
         name = Path(needed_by).name
-        message = f"{name} needs {_some(symbols)}, which no library provides."
+        message = f"{name} needs {some(symbols)}, which no library provides."
         yield failure("unresolved-symbol", name, message, *providers)
 
 
@@ -63,6 +63,6 @@ def _first_causes(installation: Installation, outsiders: list[ldd.Library]) -> l
     return [library for library in outsiders if installation.owner(library.name)] or outsiders
 
 
-def _some(symbols: Sequence[str]) -> str:
+def some(symbols: Sequence[str]) -> str:
     rest = len(symbols) - _SYMBOLS_SHOWN
     return ", ".join(symbols[:_SYMBOLS_SHOWN]) + (f" and {rest} more" if rest > 0 else "")

@@ -1,0 +1,98 @@
+"""Reads what the rules need from an x86-64 ELF file, without walking its symbol table."""
+
+import mmap
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from elftools.common.exceptions import ELFError
+from elftools.elf.constants import P_FLAGS
+from elftools.elf.elffile import ELFFile
+
+from rocm_stack.audit.bundles import find_bundle
+
+_ET_EXEC, _ET_DYN, _EM_X86_64 = 2, 3, 62
+_VERSION_INDEX_MASK = 0x7FFF
+
+
+class BrokenElfError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class HostElf:
+    needed: tuple[str, ...]
+    rpath: str | None
+    runpath: str | None
+    versions: tuple[str, ...]  # The symbol versions that it asks of its libraries.
+    executable_stack: bool
+    relro: bool
+    sections: tuple[str, ...]
+    bundle_offset: int | None
+
+
+def is_host_binary(head: bytes) -> bool:
+    """A program or shared library for the CPU: not an object file, nor an AMDGPU code object."""
+    if len(head) < 20 or not head.startswith(b"\x7fELF"):
+        return False
+    kind, machine = struct.unpack_from("<HH", head, 16)
+    return kind in (_ET_EXEC, _ET_DYN) and machine == _EM_X86_64
+
+
+def read_host_elf(file: Path) -> HostElf:
+    with file.open("rb") as stream, mmap.mmap(stream.fileno(), 0, prot=mmap.PROT_READ) as data:
+        try:
+            return _describe(_parse(stream), find_bundle(data))
+        # pyelftools also asserts, seeks and decodes on whatever the file says.
+        except (ELFError, AssertionError, ValueError, OverflowError, OSError) as error:
+            raise BrokenElfError(str(error) or type(error).__name__) from None
+
+
+def symbols_of_version(file: Path, version: str) -> list[str]:
+    """The imports that ask for this version."""
+    with file.open("rb") as stream:
+        elf = _parse(stream)
+        indexes = {need["vna_other"] for need in _version_needs(elf) if need.name == version}
+        return [
+            elf.get_section(table["sh_link"]).get_symbol(number).name
+            for table in elf.iter_sections("SHT_GNU_versym")
+            for number, (index,) in enumerate(struct.iter_unpack("<H", table.data()))
+            if index & _VERSION_INDEX_MASK in indexes
+        ]
+
+
+def _parse(stream: BinaryIO) -> Any:
+    return ELFFile(stream)  # type: ignore[no-untyped-call]
+
+
+def _describe(elf: Any, bundle_offset: int | None) -> HostElf:
+    tags = [tag for segment in elf.iter_segments("PT_DYNAMIC") for tag in segment.iter_tags()]
+    stacks = [segment["p_flags"] for segment in elf.iter_segments("PT_GNU_STACK")]
+    return HostElf(
+        needed=tuple(tag.needed for tag in tags if tag["d_tag"] == "DT_NEEDED"),
+        rpath=next((tag.rpath for tag in tags if tag["d_tag"] == "DT_RPATH"), None),
+        runpath=next((tag.runpath for tag in tags if tag["d_tag"] == "DT_RUNPATH"), None),
+        versions=tuple(dict.fromkeys(need.name for need in _version_needs(elf))),
+        executable_stack=not stacks or any(flags & P_FLAGS.PF_X for flags in stacks),
+        relro=_has_relro(elf),
+        sections=tuple(section.name for section in elf.iter_sections()),
+        bundle_offset=bundle_offset,
+    )
+
+
+def _version_needs(elf: Any) -> Iterator[Any]:
+    for section in elf.iter_sections("SHT_GNU_verneed"):
+        for _library, needs in section.iter_versions():
+            yield from needs
+
+
+def _has_relro(elf: Any) -> bool:
+    """A header that an edit left empty, or pointing at no writable segment, protects nothing."""
+    return any(
+        relro["p_memsz"] and load["p_vaddr"] <= relro["p_vaddr"] < load["p_vaddr"] + load["p_memsz"]
+        for relro in elf.iter_segments("PT_GNU_RELRO")
+        for load in elf.iter_segments("PT_LOAD")
+        if load["p_flags"] & P_FLAGS.PF_W
+    )
