@@ -11,6 +11,7 @@ from pathlib import Path
 from rocm_doctor import __version__, post_link
 from rocm_doctor.detect import check_gpus
 from rocm_doctor.installation import MANIFESTS, Installation, read_installation
+from rocm_doctor.installer_messages import tell_user
 from rocm_doctor.linkage import check_linkage
 from rocm_doctor.matmul import TIMEOUT_VARIABLE, check_matmul, check_overrides
 from rocm_doctor.results import EXIT_FINE, EXIT_USAGE, Result, UsageError, as_json, exit_code
@@ -109,9 +110,10 @@ def _post_link(arguments: argparse.Namespace) -> int:
     if mode == "off":
         return EXIT_FINE
     installation, package = _installation(arguments), arguments.package
-    results = post_link.check_package(installation, package, os.environ, _timeout(arguments))
+    timeout = _timeout(arguments)
+    results = post_link.check_package(installation, package, read_gpus(), os.environ, timeout)
     lines, code = post_link.verdict(package, results, mode)
-    post_link.tell_user(lines, os.environ)
+    tell_user(lines, os.environ)
     return code
 
 

@@ -1,13 +1,12 @@
 """The self-test that a package's link script runs. It judges that package alone."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from rocm_doctor import detect, matmul
 from rocm_doctor.installation import Installation, bad_manifest
 from rocm_doctor.linkage import check_linkage
 from rocm_doctor.results import EXIT_FINE, EXIT_PROBLEM, Result, UsageError, any_failed
-from rocm_doctor.topology import Gpu, read_gpus
+from rocm_doctor.topology import Gpu
 from rocm_doctor.verify import check_files
 
 MODE_VARIABLE = "ROCM_STACK_SELFTEST"
@@ -23,7 +22,11 @@ def read_mode(variables: Mapping[str, str]) -> str:
 
 
 def check_package(
-    installation: Installation, package: str, variables: Mapping[str, str], timeout: float
+    installation: Installation,
+    package: str,
+    gpus: Sequence[Gpu],
+    variables: Mapping[str, str],
+    timeout: float,
 ) -> list[Result]:
     manifest = installation.manifests.get(package)
     if manifest is None:
@@ -32,7 +35,6 @@ def check_package(
     if manifest.gfx is None:
         return results
     results += matmul.check_overrides(variables)
-    gpus = read_gpus()
     own = [gpu for gpu in gpus if gpu.target == manifest.gfx]
     if gpus and not own:
         return results + [_other_target(installation, gpu, manifest.gfx) for gpu in gpus]
@@ -50,20 +52,6 @@ def verdict(package: str, results: Sequence[Result], mode: str) -> tuple[list[st
         refusal = f"{package}: FAILED, because {MODE_VARIABLE}=require allows no skip."
         return [*lines, refusal], EXIT_PROBLEM
     return lines, EXIT_FINE
-
-
-def tell_user(lines: Sequence[str], variables: Mapping[str, str]) -> None:
-    """conda shows only .messages.txt, and mamba shows stdout as well: so write to just one."""
-    text = "".join(f"{line}\n" for line in lines)
-    if variables.get("PREFIX") and variables.get("PKG_NAME"):
-        try:
-            messages = Path(variables["PREFIX"], ".messages.txt")
-            with messages.open("a", encoding="utf-8", errors="backslashreplace") as file:
-                file.write(text)
-            return
-        except OSError:
-            pass
-    print(text, end="")
 
 
 def _other_target(installation: Installation, gpu: Gpu, target: str) -> Result:

@@ -1,0 +1,35 @@
+"""Gets a link script's words to the user of each installer, once."""
+
+import contextlib
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+_SHELLS = ("sh", "bash", "dash", "zsh", "busybox")
+
+
+def tell_user(lines: Sequence[str], variables: Mapping[str, str]) -> None:
+    """conda hides a script's output, and shows and deletes .messages.txt after each script.
+
+    mamba shows the output, and never deletes that file: it would repeat it after every later
+    script, in later installs too.
+    """
+    text = "".join(f"{line}\n" for line in lines)
+    if variables.get("PREFIX") and variables.get("PKG_NAME") and "mamba" not in _installer():
+        with contextlib.suppress(OSError):
+            messages = Path(variables["PREFIX"], ".messages.txt")
+            messages.write_text(text, encoding="utf-8", errors="backslashreplace")
+            return
+    print(text, end="")
+
+
+def _installer() -> str:
+    """The nearest ancestor that is not a shell. No variable tells: they are inherited."""
+    process = Path("/proc", str(os.getppid()))
+    try:
+        while (program := (process / "exe").readlink().name) in _SHELLS:
+            parent = (process / "stat").read_bytes().rpartition(b")")[2].split()[1]
+            process = Path("/proc", parent.decode())
+    except OSError:
+        return ""
+    return program
