@@ -13,6 +13,8 @@ from ruamel.yaml.reader import ReaderError
 
 from rocm_stack.errors import UsageError
 
+_RESTORE = "restore it, for example with git restore."
+
 
 @dataclass(frozen=True)
 class Item:
@@ -21,7 +23,7 @@ class Item:
     path: Path
     name: str
     line: int
-    node: Node | None
+    node: Node
 
     @property
     def last_line(self) -> int:
@@ -29,7 +31,8 @@ class Item:
         # The end mark of a block list lies beyond the comments that follow it.
         if isinstance(node, SequenceNode) and not node.flow_style:
             node = node.value[-1]
-        return int(node.end_mark.line) + 1 if node else self.line
+        # A `|` block ends at the start of the next line, and an alias where its anchor does.
+        return max(self.line, int(node.end_mark.line) + bool(node.end_mark.column))
 
     def error(self, problem: str, fix: str = "correct that line.") -> UsageError:
         return UsageError(f"{self.path}, line {self.line}: {self.name} {problem}.", fix)
@@ -83,12 +86,15 @@ class Item:
 
 def read_yaml(path: Path) -> Any:
     with _reporting(path):
-        return YAML(typ="safe", pure=True).load(path.read_bytes())
+        return YAML(typ="safe", pure=True).load(path.read_text(encoding="utf-8-sig"))
 
 
 def read_item(path: Path) -> Item:
     with _reporting(path):
-        return Item(path, "the file", 1, YAML(typ="base").compose(path.read_bytes()))
+        node = YAML(typ="base").compose(path.read_text(encoding="utf-8-sig"))
+    if node is None:
+        raise UsageError(f"{path} is empty.", _RESTORE)
+    return Item(path, "the file", 1, node)
 
 
 @contextmanager
@@ -96,10 +102,8 @@ def _reporting(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise UsageError(
-            f"Cannot read {path}: {error.strerror}.", "restore it, for example with git restore."
-        ) from None
-    except ReaderError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.", _RESTORE) from None
+    except (UnicodeDecodeError, ReaderError) as error:
         raise UsageError(
             f"{path} is not UTF-8 text ({error.reason}).", "save it as UTF-8."
         ) from None

@@ -91,9 +91,8 @@ def _as_url(text: str) -> str:
     text = text.strip()
     if text.startswith(("http://", "https://", "file:")):
         return text.rstrip("/")
-    folder = Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on an unknown user)
-    if folder.is_dir():
-        return folder.resolve().as_uri()
+    if Path(text).is_dir():
+        return Path(text).resolve().as_uri()
     raise UsageError(
         f"The Debian mirror '{printable(text)}' is not a folder or an http, https or file URL.",
         f"pass {WHAT_TO_PASS}.",

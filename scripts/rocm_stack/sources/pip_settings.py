@@ -1,6 +1,7 @@
 """Where pip is configured to look for packages."""
 
 import ast
+import os
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -24,8 +25,9 @@ class PipSettings:
 
 def read_pip_settings() -> PipSettings:
     command = [sys.executable, "-I", "-m", "pip", "config", "list"]
-    # PIP_QUIET and `quiet` in a file would silence the listing itself.
-    result = subprocess.run([*command, "-vvv"], capture_output=True, text=True, check=False)
+    # A `quiet` setting would silence the listing itself.
+    environment = {**os.environ, "PIP_QUIET": "0"}
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     if result.returncode:
         # pip's own message quotes the line, which may hold a password.
         raise StackError(

@@ -120,6 +120,14 @@ def _list_sdists(pip: PipSettings) -> Listing:
         no_binary=[PACKAGE],
         ignore_compatibility=True,
     )
+    places = ", ".join(map(printable, indexes + links))
+    try:
+        packages = list(finder.find_all_packages(PACKAGE, allow_yanked=True))
+    except ValueError:
+        raise StackError(
+            f"One of pip's indexes ({places}) has a malformed URL or sent a malformed page.",
+            f"correct it, with any password percent-encoded, or {_OTHER_INDEX}.",
+        ) from None
     offers = tuple(
         Offer(
             Version(found.version),
@@ -127,10 +135,9 @@ def _list_sdists(pip: PipSettings) -> Listing:
             (found.link.hash_option or {}).get("sha256", [None])[0],
             found.link.is_yanked,
         )
-        for found in finder.find_all_packages(PACKAGE, allow_yanked=True)
+        for found in packages
         if found.version and found.link.filename.endswith(".tar.gz")
     )
-    places = ", ".join(map(printable, indexes + links))
     return Listing(session.client, places, offers, tuple(session.failures))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http import HTTPStatus
+from http.client import HTTPException
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlsplit
@@ -19,6 +20,7 @@ RETRY_PAUSES = (1.0, 3.0)
 
 _BLOCK = 1 << 16
 _LARGEST_PAGE = 1 << 25
+_NETWORK_ERRORS = (OSError, HTTPException, urllib3.exceptions.HTTPError)
 _T = TypeVar("_T")
 
 
@@ -177,13 +179,13 @@ def _network_errors() -> Iterator[None]:
     except ValueError:
         # These messages quote the URL, password and all.
         raise TransferError("its URL, or the proxy's, is not valid") from None
-    except (OSError, urllib3.exceptions.HTTPError) as error:
+    except _NETWORK_ERRORS as error:
         raise TransientError(_reason(error)) from None
 
 
 def _reason(error: BaseException) -> str:
     """The innermost cause: "Connection refused", not the three wrappers around it."""
-    while inner := error.__cause__ or error.__context__:
+    while isinstance(inner := error.__cause__ or error.__context__, _NETWORK_ERRORS):
         error = inner
     text = getattr(error, "strerror", None) or str(error)
     return " ".join(map(printable, text.split()))

@@ -1,0 +1,160 @@
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rocm_stack.errors import UsageError
+from rocm_stack.variants import Target, Variants
+from rocm_stack.yaml_file import read_yaml
+
+CONFIG, NEWEST, TARGETS = (
+    "conda_build_config.yaml",
+    "variants/rocm-7.10.yaml",
+    "variants/targets.yaml",
+)
+FILES = {
+    CONFIG: "rocm_version:\n  - 7.10\ngfx_target:\n  - gfx1100\npython_min:\n  - 3.10\n",
+    NEWEST: 'rocm_version:\n  - "7.10"\n',
+    "variants/rocm-7.2.yaml": "rocm_version:\n  - 7.2\npython_min:\n  - 3.12\n",
+    TARGETS: """\
+format: 1
+targets:
+  gfx803: {cards: [Radeon RX 580], machine: 0x2a, rocm: [7.2]}
+  gfx90a: {cards: [Instinct MI210], machine: 0x3f, rocm: [7.2, 7.10]}
+  gfx1036: {cards: [], machine: 0x45, rocm: []}
+  gfx1100: {cards: [Radeon RX 7900 XT], machine: 0x41, rocm: [7.10], node: {simd_count: 192}}
+""",
+}
+
+
+def load(root: Path, files: dict[str, str] = FILES) -> Variants:
+    (root / "variants").mkdir(exist_ok=True)
+    for name, text in files.items():
+        (root / name).write_bytes(text.encode())
+    return Variants.load(root)
+
+
+@pytest.fixture(scope="module")
+def variants(tmp_path_factory: pytest.TempPathFactory) -> Variants:
+    return load(tmp_path_factory.mktemp("checkout"))
+
+
+def test_the_repositorys_default_target_is_built_for_its_default_version() -> None:
+    variants = Variants.load(Path(__file__).parents[1])
+    assert variants.select_gfx(None, variants.default_rocm) == [variants.default_gfx]
+
+
+def test_values_stay_as_typed_and_the_versions_file_wins(variants: Variants) -> None:
+    assert variants.values("7.10")["python_min"] == "3.10"
+    assert variants.values("7.2")["python_min"] == "3.12"
+    assert variants.files("7.10") == [variants.root / CONFIG, variants.root / NEWEST]
+    assert variants.targets["gfx90a"] == Target("gfx90a", ("Instinct MI210",), 63, ("7.2", "7.10"))
+
+
+def test_nothing_gives_the_default_and_all_gives_what_is_built(variants: Variants) -> None:
+    assert variants.select_rocm(None) == ["7.10"]
+    assert variants.select_rocm("ALL") == ["7.2", "7.10"]
+    assert variants.select_gfx(None, "7.10") == ["gfx1100"]
+    assert variants.select_gfx("all", "7.10") == ["gfx90a", "gfx1100"]
+
+
+@settings(derandomize=True, max_examples=40, deadline=None, database=None)
+@given(
+    st.lists(st.sampled_from(["gfx90a", "GFX90A", "gfx1100", "Gfx1100"]), min_size=1),
+    st.text(",; \t", min_size=1),
+)
+def test_case_separators_and_repeats_do_not_matter(
+    variants: Variants, names: list[str], separator: str
+) -> None:
+    chosen = variants.select_gfx(separator.join(names) + separator, "7.10")
+    lower = [name.lower() for name in names]
+    assert chosen == sorted(set(lower), key=lower.index)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("gxf1100", "Did you mean gfx1100?\nFix: choose from: gfx90a, gfx1100, all."),
+        ("banana", "Unknown gfx target 'banana'.\nFix: choose from"),
+        (" , ", "names no gfx target"),
+        ("gfx803", "no packages for gfx803.\nFix: pass --rocm 7.2, which has it, or choose"),
+        ("gfx1036", "no packages for gfx1036.\nFix: choose from: gfx90a, gfx1100."),
+    ],
+)
+def test_a_target_that_cannot_be_built_says_what_can(
+    variants: Variants, text: str, message: str
+) -> None:
+    with pytest.raises(UsageError) as error:
+        variants.select_gfx(text, "7.10")
+    assert message in str(error.value)
+
+
+def test_an_unknown_rocm_version_gets_a_suggestion(variants: Variants) -> None:
+    with pytest.raises(UsageError, match=r"Did you mean 7\.2\?\nFix: choose from: 7\.2, 7\.10"):
+        variants.select_rocm("7.2.4")
+
+
+@pytest.mark.parametrize(
+    "retype",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: "\ufeff" + text,
+        lambda text: text.replace("\n", "  \n\n"),
+        lambda text: text.replace(":\n  - ", ": ").replace("[7.2]", "7.2"),
+        lambda text: text.replace("rocm: []", "rocm: "),
+    ],
+    ids=["crlf", "bom", "empty lines", "scalars", "nothing for an empty list"],
+)
+def test_files_as_people_type_them_read_the_same(
+    tmp_path: Path, retype: Callable[[str], str]
+) -> None:
+    assert load(tmp_path) == load(tmp_path, {name: retype(text) for name, text in FILES.items()})
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        (CONFIG, "  - 3.10", "\t- 3.10", "line 6: "),
+        (CONFIG, "  - 3.10", "", "line 5: python_min has no values"),
+        (CONFIG, "  - 3.10", "  - 3.10\n  - 3.11", "line 5: python_min has 2 values"),
+        (CONFIG, "  - 3.10", "  a: b", "line 5: python_min must be a plain value"),
+        (CONFIG, "python_min", "gfx_target", "line 5: a key repeats gfx_target of line 3"),
+        (CONFIG, "7.10", "7.1", "line 1: rocm_version names 7.1, which has no file"),
+        (CONFIG, "gfx1100", "gfx1101", "line 3: gfx_target names gfx1101"),
+        (CONFIG, FILES[CONFIG], "", "is empty"),
+        (NEWEST, "7.10", "7.2", "line 1: rocm_version is 7.2, which is not the version in"),
+        (TARGETS, "format: 1", "format: 2", "line 1: format is 2"),
+        (TARGETS, "0x2a", "2a", "line 3: machine is 2a"),
+        (TARGETS, "machine: 0x3f, ", "", "line 4: gfx90a has no machine"),
+        (TARGETS, "gfx90a", "GFX90A", "line 4: GFX90A is not a lower-case"),
+        (TARGETS, "[7.2]", "[6.4]", "line 3: rocm names 6.4"),
+    ],
+)
+def test_a_mistake_names_the_file_and_the_line(
+    tmp_path: Path, file: str, old: str, new: str, message: str
+) -> None:
+    with pytest.raises(UsageError) as error:
+        load(tmp_path, FILES | {file: FILES[file].replace(old, new)})
+    assert str(error.value).startswith(str(tmp_path / file))
+    assert message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (None, "No such file"),
+        (b"a: 1\nb: c: d\n", "line 2"),
+        (b"a: 1\na: 2\n", "line 2: found duplicate key"),
+        ("a: 1".encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_unreadable_yaml_is_a_usage_error(
+    tmp_path: Path, content: bytes | None, message: str
+) -> None:
+    path = tmp_path / "recipe.yaml"
+    if content:
+        path.write_bytes(content)
+    with pytest.raises(UsageError, match=f"recipe.yaml.*{message}"):
+        read_yaml(path)
