@@ -3,11 +3,11 @@
 import mmap
 import struct
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
-from elftools.common.exceptions import ELFError
 from elftools.elf.constants import P_FLAGS
 from elftools.elf.elffile import ELFFile
 
@@ -42,18 +42,13 @@ def is_host_binary(head: bytes) -> bool:
 
 
 def read_host_elf(file: Path) -> HostElf:
-    with file.open("rb") as stream, mmap.mmap(stream.fileno(), 0, prot=mmap.PROT_READ) as data:
-        try:
-            return _describe(_parse(stream), find_bundle(data))
-        # pyelftools also asserts, seeks and decodes on whatever the file says.
-        except (ELFError, AssertionError, ValueError, OverflowError, OSError) as error:
-            raise BrokenElfError(str(error) or type(error).__name__) from None
+    with _parsed(file) as elf, mmap.mmap(elf.stream.fileno(), 0, prot=mmap.PROT_READ) as data:
+        return _describe(elf, find_bundle(data))
 
 
 def symbols_of_version(file: Path, version: str) -> list[str]:
     """The imports that ask for this version."""
-    with file.open("rb") as stream:
-        elf = _parse(stream)
+    with _parsed(file) as elf:
         indexes = {need["vna_other"] for need in _version_needs(elf) if need.name == version}
         return [
             elf.get_section(table["sh_link"]).get_symbol(number).name
@@ -63,8 +58,13 @@ def symbols_of_version(file: Path, version: str) -> list[str]:
         ]
 
 
-def _parse(stream: BinaryIO) -> Any:
-    return ELFFile(stream)  # type: ignore[no-untyped-call]
+@contextmanager
+def _parsed(file: Path) -> Iterator[Any]:
+    with file.open("rb") as stream:
+        try:
+            yield ELFFile(stream)  # type: ignore[no-untyped-call]
+        except Exception as error:  # On a damaged file, pyelftools raises nearly every kind.
+            raise BrokenElfError(f"{type(error).__name__}: {error}") from error
 
 
 def _describe(elf: Any, bundle_offset: int | None) -> HostElf:
@@ -84,8 +84,11 @@ def _describe(elf: Any, bundle_offset: int | None) -> HostElf:
 
 def _version_needs(elf: Any) -> Iterator[Any]:
     for section in elf.iter_sections("SHT_GNU_verneed"):
-        for _library, needs in section.iter_versions():
+        # An edit that drops a library may leave the count too high; the loader stops at the 0.
+        for library, needs in section.iter_versions():
             yield from needs
+            if not library["vn_next"]:
+                break
 
 
 def _has_relro(elf: Any) -> bool:

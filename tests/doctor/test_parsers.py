@@ -1,0 +1,97 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rocm_doctor.ldd import Library, Trace, Unresolved, parse_trace
+from rocm_doctor.manifest import parse_manifest
+from rocm_doctor.topology import NODES, parse_properties, read_gpus, target_name
+from rocm_doctor.variables import only_device
+
+quick = settings(derandomize=True, max_examples=100, deadline=None, database=None)
+names = st.from_regex(r"[a-z_][a-z0-9_.+]{0,12}", fullmatch=True)
+folders = st.lists(st.sampled_from(["/", "a", " ", " => ", "(0x1)", "[é]", ":"])).map("".join)
+json_values = st.recursive(
+    st.none() | st.integers() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(names, inner, max_size=2),
+    max_leaves=4,
+)
+MANIFEST = {"format": 1, "package": "a", "version": "1", "binaries": [], "dlopen": [], "gfx": None}
+
+
+@quick
+@given(names, names, names, folders)
+def test_a_trace_is_read_whatever_the_folder_is_called(found, missing, symbol, folder):
+    path = f"/{folder}/{found}"
+    output = (
+        f"\t{found} => {path} (0x00007f)\n\t{missing} => not found\n\t{path} (0x00007f)\n"
+        f"undefined symbol: {symbol}, version V1\t({path})\n"
+    )
+    assert parse_trace(output) == Trace(
+        (Library(found, path),) * 2, (missing,), (Unresolved(f"{symbol}@V1", path),)
+    )
+
+
+@quick
+@given(st.sampled_from([*MANIFEST, "files"]), json_values)
+def test_a_manifest_with_any_value_is_refused_or_well_typed(key, value):
+    try:
+        manifest = parse_manifest(json.dumps(MANIFEST | {key: value}).encode())
+    except ValueError:
+        return
+    texts = (manifest.package, manifest.version, *manifest.binaries, *manifest.dlopen)
+    assert all(isinstance(text, str) for text in texts)
+
+
+@pytest.mark.parametrize("path", ["/lib/a.so", "../a.so", "", "a\0"])
+def test_a_manifest_names_only_paths_inside_the_environment(path):
+    with pytest.raises(ValueError, match="inside the environment"):
+        parse_manifest(json.dumps(MANIFEST | {"binaries": [path]}).encode())
+
+
+@quick
+@given(st.dictionaries(st.sampled_from("abc"), st.integers(0, 2**64 - 1)), st.text())
+def test_properties_are_read_after_any_junk(values, junk):
+    text = junk + "\n" + "".join(f"{name} {value}\n" for name, value in values.items())
+    assert values.items() <= parse_properties(text).items()
+
+
+@pytest.mark.parametrize(
+    ("version", "name"), [(90010, "gfx90a"), (100306, "gfx1036"), (110000, "gfx1100"), (0, None)]
+)
+def test_target_names(version, name):
+    assert target_name(version) == name
+
+
+def test_gpus_are_listed_in_numeric_order_with_their_access(tmp_path):
+    nodes = {
+        "0": "simd_count 0",
+        "10": "simd_count 4\ngfx_target_version 100306\ndrm_render_minor 129",
+        "2": "simd_count 192\ngfx_target_version 110000\ndrm_render_minor 128",
+        "3": None,
+    }
+    for node, properties in nodes.items():
+        (tmp_path / NODES / node).mkdir(parents=True)
+        if properties:
+            (tmp_path / NODES / node / "properties").write_text(properties)
+    assert [gpu.denial.device for gpu in read_gpus(tmp_path)] == ["/dev/kfd", "/dev/kfd"]
+    (tmp_path / "dev/dri").mkdir(parents=True)
+    (tmp_path / "dev/kfd").touch()
+    (tmp_path / "dev/dri/renderD128").touch()
+    first, second = read_gpus(tmp_path)
+    assert (first.node, first.target, first.denial) == (2, "gfx1100", None)
+    assert (second.node, second.denial.device) == (10, "/dev/dri/renderD129")
+
+
+@pytest.mark.parametrize(
+    ("variables", "entry"),
+    [
+        ({}, "1"),
+        ({"ROCR_VISIBLE_DEVICES": "3,2"}, "1"),
+        ({"CUDA_VISIBLE_DEVICES": "3,2"}, "2"),
+        ({"HIP_VISIBLE_DEVICES": "4,4,0", "CUDA_VISIBLE_DEVICES": "3,2"}, "0"),
+    ],
+)
+def test_the_second_visible_device_is_selected_within_the_users_choice(variables, entry):
+    assert only_device(variables, 1) == variables | {"HIP_VISIBLE_DEVICES": entry}
