@@ -1,0 +1,61 @@
+#include "driver/dispatcher.h"
+
+#include <cinttypes>
+
+#include "driver/runtime_kernels.h"
+#include "driver/stop.h"
+#include "driver/trace.h"
+#include "isa/grid.h"
+
+namespace vgpu {
+namespace {
+
+std::atomic<uint64_t> code_epoch{0};
+
+}  // namespace
+
+void Dispatcher::forget_code() { ++code_epoch; }
+
+Dispatcher::Kernel* Dispatcher::find_kernel(MemoryView& memory, uint64_t descriptor) {
+  if (const uint64_t epoch = code_epoch; epoch != kernels_epoch_) {
+    kernels_.clear();
+    kernels_epoch_ = epoch;
+  }
+  if (const auto known = kernels_.find(descriptor); known != kernels_.end()) return &known->second;
+  const auto symbol = find_kernel_symbol(memory, descriptor);
+  if (!symbol) return nullptr;
+  return &kernels_.emplace(descriptor, Kernel{*symbol, isa::Program(device_)}).first->second;
+}
+
+bool Dispatcher::run(const hsa::Dispatch& packet, uint64_t index) {
+  MemoryView memory(memory_);
+  Kernel* kernel = find_kernel(memory, packet.kernel_object);
+  if (!kernel) {
+    if (run_rocr_kernel(memory, packet)) return true;
+    throw Fault(format("the kernel at 0x%" PRIx64 " is in no code object", packet.kernel_object));
+  }
+
+  const KernelSymbol& symbol = kernel->symbol;
+  const bool hangs = settings().has_fault("hang");
+  Outcome outcome;
+  try {
+    if (symbol.machine != device_.machine)
+      throw Fault(format("it is code for %s", settings().gfx_of(symbol.machine).c_str()));
+    if (!settings().execute) {
+      imitate_hip_kernel(memory, symbol.name, packet);
+    } else if (!hangs) {
+      outcome.instructions = isa::run_grid({device_, packet, index, queue_address_, cancelled_},
+                                           kernel->program, memory);
+      outcome.executed = !cancelled_;
+    }
+  } catch (const Fault& fault) {
+    outcome.error = fault.what();
+  }
+  trace(device_, symbol, packet, outcome);
+  if (!outcome.error.empty())
+    throw Fault(format("GPU %u (%s) cannot run the kernel %s: %s", device_.index,
+                       device_.gfx.c_str(), symbol.name.c_str(), outcome.error.c_str()));
+  return !hangs;
+}
+
+}  // namespace vgpu

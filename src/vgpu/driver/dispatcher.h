@@ -1,0 +1,41 @@
+// What a queue does with a dispatch packet: check the kernel's target, run it, trace it.
+#pragma once
+
+#include <atomic>
+#include <unordered_map>
+
+#include "driver/code_object.h"
+#include "driver/hsa_abi.h"
+#include "isa/program.h"
+
+namespace vgpu {
+
+class Dispatcher {
+ public:
+  Dispatcher(const Device& device, const Memory& memory, uint64_t queue_address,
+             const std::atomic<bool>& cancelled)
+      : device_(device), memory_(memory), queue_address_(queue_address), cancelled_(cancelled) {}
+
+  // False if the dispatch is never to complete.
+  bool run(const hsa::Dispatch& packet, uint64_t index);
+
+  // New code may lie where old code was: every queue drops what it has decoded.
+  static void forget_code();
+
+ private:
+  struct Kernel {
+    KernelSymbol symbol;
+    isa::Program program;
+  };
+
+  Kernel* find_kernel(MemoryView& memory, uint64_t descriptor);
+
+  const Device& device_;
+  const Memory& memory_;
+  const uint64_t queue_address_;
+  const std::atomic<bool>& cancelled_;
+  std::unordered_map<uint64_t, Kernel> kernels_;
+  uint64_t kernels_epoch_ = 0;
+};
+
+}  // namespace vgpu

@@ -1,0 +1,136 @@
+#include "driver/driver.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "driver/clock.h"
+
+namespace vgpu {
+namespace {
+
+constexpr uint32_t kQueueLimit = 1024;  // the doorbells in one mapping
+
+template <class T>
+T& as(void* argument) {
+  return *static_cast<T*>(argument);
+}
+
+int get_apertures(kfd::GetApertures& request) {
+  const auto& devices = settings().devices;
+  const size_t room = std::min<size_t>(request.count, devices.size());
+  for (size_t i = 0; i < room; ++i)
+    request.apertures[i] = {
+        kLdsAperture, kLdsAperture + UINT32_MAX, kScratchAperture,  kScratchAperture + UINT32_MAX,
+        1 << 16,      (1ull << 47) - 1,          devices[i].gpu_id, 0};
+  request.count = request.count ? room : devices.size();
+  return 0;
+}
+
+}  // namespace
+
+Driver& Driver::of_this_process() {
+  static Driver* driver = [] {
+    pthread_atfork(nullptr, nullptr, [] { driver = new Driver; });
+    return new Driver;
+  }();
+  return *driver;
+}
+
+int Driver::ioctl(unsigned request, void* argument) {
+  switch (request) {
+    case kfd::kGetVersion:
+      as<kfd::Version>(argument) = {1, 14};
+      return 0;
+    case kfd::kGetClocks:
+      as<kfd::Clocks>(argument) = {gpu_ticks(), nanoseconds(), nanoseconds(),
+                                   kNanosecondsPerSecond};
+      return 0;
+    case kfd::kGetApertures:
+      return get_apertures(as<kfd::GetApertures>(argument));
+    case kfd::kSetXnackMode: {
+      // A negative mode only asks. None of the targets can replay a page fault.
+      int32_t& mode = as<int32_t>(argument);
+      if (mode > 0) return EPERM;
+      mode = 0;
+      return 0;
+    }
+
+    case kfd::kCreateQueue:
+      return create_queue(as<kfd::CreateQueue>(argument));
+    case kfd::kDestroyQueue:
+      return destroy_queue(as<uint32_t>(argument));
+
+    case kfd::kCreateEvent:
+      return events_.create(as<kfd::CreateEvent>(argument));
+    case kfd::kDestroyEvent:
+      return events_.destroy(as<uint32_t>(argument));
+    case kfd::kSetEvent:
+      return events_.set(as<uint32_t>(argument));
+    case kfd::kResetEvent:
+      return events_.reset(as<uint32_t>(argument));
+    case kfd::kWaitEvents:
+      return events_.wait(as<kfd::WaitEvents>(argument));
+
+    case kfd::kAllocate:
+      return memory_.allocate(as<kfd::Allocate>(argument));
+    case kfd::kFree:
+      return memory_.free(as<uint64_t>(argument));
+    case kfd::kMap:
+    case kfd::kUnmap:
+      // Every GPU sees every allocation.
+      as<kfd::Map>(argument).done = as<kfd::Map>(argument).count;
+      return 0;
+    case kfd::kAvailableMemory: {
+      auto& query = as<kfd::AvailableMemory>(argument);
+      const Device* device = settings().device(query.gpu_id);
+      if (!device) return EINVAL;
+      query.bytes = memory_.available(*device);
+      return 0;
+    }
+
+    // Caches, priorities, traps and tiling: a virtual GPU has nothing to set up.
+    case kfd::kSetMemoryPolicy:
+    case kfd::kUpdateQueue:
+    case kfd::kSetScratchAddress:
+    case kfd::kGetTileConfig:
+    case kfd::kSetTrapHandler:
+    case kfd::kAcquireVm:
+    case kfd::kSetCuMask:
+    case kfd::kRuntimeEnable:
+      return 0;
+  }
+  return EINVAL;
+}
+
+void* Driver::map(void* address, size_t bytes, int flags) {
+  // An allocation has its pages already. They stay writable even where the runtime asks for
+  // PROT_NONE, because the GPU is a thread of this process.
+  if (memory_.find(reinterpret_cast<uint64_t>(address))) return address;
+  // Doorbells or registers, which nothing reads.
+  return mmap(address, bytes, PROT_READ | PROT_WRITE,
+              MAP_PRIVATE | MAP_ANONYMOUS | (flags & MAP_FIXED), -1, 0);
+}
+
+int Driver::create_queue(kfd::CreateQueue& request) {
+  const Device* device = settings().device(request.gpu_id);
+  if (!device || request.type != kfd::kAqlQueue || request.ring_bytes < sizeof(hsa::Packet))
+    return EINVAL;
+  std::lock_guard lock(queues_mutex_);
+  uint32_t id = 0;
+  while (queues_.count(id)) ++id;
+  if (id >= kQueueLimit) return ENOMEM;
+  queues_[id] = std::make_unique<Queue>(*device, request, memory_, events_);
+  request.id = id;
+  request.doorbell_offset = id * sizeof(uint64_t);
+  return 0;
+}
+
+int Driver::destroy_queue(uint32_t id) {
+  std::lock_guard lock(queues_mutex_);
+  return queues_.erase(id) ? 0 : EINVAL;
+}
+
+}  // namespace vgpu

@@ -1,0 +1,35 @@
+// The kernel driver, as one process sees it through /dev/kfd.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "driver/events.h"
+#include "driver/memory.h"
+#include "driver/queue.h"
+
+namespace vgpu {
+
+class Driver {
+ public:
+  // A forked child gets a new one, as it does from the real driver.
+  static Driver& of_this_process();
+
+  // Returns 0 or an errno.
+  int ioctl(unsigned request, void* argument);
+
+  // mmap of /dev/kfd or of a render node.
+  void* map(void* address, size_t bytes, int flags);
+
+ private:
+  int create_queue(kfd::CreateQueue& request);
+  int destroy_queue(uint32_t id);
+
+  Memory memory_;
+  Events events_;
+  std::mutex queues_mutex_;
+  std::map<uint32_t, std::unique_ptr<Queue>> queues_;
+};
+
+}  // namespace vgpu

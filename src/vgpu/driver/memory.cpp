@@ -1,0 +1,72 @@
+#include "driver/memory.h"
+
+#include <sys/mman.h>
+
+#include <cerrno>
+#include <cinttypes>
+
+#include "driver/stop.h"
+
+namespace vgpu {
+
+int Memory::allocate(kfd::Allocate& request) {
+  const Device* device = settings().device(request.gpu_id);
+  if (!device || !request.address || !request.size) return EINVAL;
+  Allocation allocation{request.address, request.size};
+  if (request.flags & kfd::kVram) {
+    if (request.size > available(*device)) return ENOMEM;
+    allocation.vram_of = device;
+  }
+  if (request.flags & kfd::kUserPointer) {
+    // Pinned host memory has a GPU address of its own.
+    allocation.host = reinterpret_cast<uint8_t*>(request.offset);
+  } else {
+    // The runtime has reserved this range in the process, so the bytes can live right there.
+    void* pages =
+        mmap(reinterpret_cast<void*>(request.address), request.size, PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED) return ENOMEM;
+    allocation.host = static_cast<uint8_t*>(pages);
+  }
+  request.handle = request.offset = request.address;
+
+  std::lock_guard lock(mutex_);
+  allocations_[allocation.address] = allocation;
+  vram_used_[allocation.vram_of] += allocation.size;
+  return 0;
+}
+
+int Memory::free(uint64_t handle) {
+  std::lock_guard lock(mutex_);
+  const auto found = allocations_.find(handle);
+  if (found == allocations_.end()) return EINVAL;
+  // The runtime unmaps the pages itself.
+  vram_used_[found->second.vram_of] -= found->second.size;
+  allocations_.erase(found);
+  return 0;
+}
+
+uint64_t Memory::available(const Device& device) const {
+  if (settings().has_fault("memory-full")) return 0;
+  std::lock_guard lock(mutex_);
+  const auto found = vram_used_.find(&device);
+  const uint64_t used = found == vram_used_.end() ? 0 : found->second;
+  return used < device.vram_bytes ? device.vram_bytes - used : 0;
+}
+
+std::optional<Allocation> Memory::find(uint64_t address) const {
+  std::lock_guard lock(mutex_);
+  auto after = allocations_.upper_bound(address);
+  if (after == allocations_.begin() || !(--after)->second.holds(address, 1)) return std::nullopt;
+  return after->second;
+}
+
+const Allocation& MemoryView::look_up(uint64_t address, uint64_t bytes) {
+  const auto found = memory_.find(address);
+  if (!found || !found->holds(address, bytes))
+    throw Fault(
+        format("%" PRIu64 " bytes at 0x%" PRIx64 " are outside every allocation", bytes, address));
+  return recent_[misses_++ % kRecent] = *found;
+}
+
+}  // namespace vgpu

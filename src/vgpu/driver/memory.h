@@ -1,0 +1,76 @@
+// The GPUs' address space: which addresses are allocated, and where their bytes are.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "driver/kfd_abi.h"
+#include "driver/settings.h"
+
+namespace vgpu {
+
+// Flat addresses in these 4 GiB windows mean LDS and scratch.
+constexpr uint64_t kLdsAperture = 1ull << 48, kScratchAperture = 2ull << 48;
+
+struct Allocation {
+  uint64_t address = 0, size = 0;
+  uint8_t* host = nullptr;
+  const Device* vram_of = nullptr;
+
+  bool holds(uint64_t first, uint64_t bytes) const {
+    return first - address < size && bytes <= size - (first - address);
+  }
+};
+
+class Memory {
+ public:
+  // These two return 0 or an errno.
+  int allocate(kfd::Allocate& request);
+  int free(uint64_t handle);
+
+  uint64_t available(const Device& device) const;
+  std::optional<Allocation> find(uint64_t address) const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::map<uint64_t, Allocation> allocations_;
+  std::map<const Device*, uint64_t> vram_used_;
+};
+
+// One dispatch's access to memory. It remembers recent allocations, so it must not outlive it.
+class MemoryView {
+ public:
+  explicit MemoryView(const Memory& memory) : memory_(memory) {}
+
+  // Throws a Fault unless one allocation holds all the bytes.
+  uint8_t* at(uint64_t address, uint64_t bytes) {
+    const Allocation& allocation = holder(address, bytes);
+    return allocation.host + (address - allocation.address);
+  }
+
+  template <class T>
+  T read(uint64_t address) {
+    T value;
+    memcpy(&value, at(address, sizeof value), sizeof value);
+    return value;
+  }
+
+  const Allocation& holder(uint64_t address, uint64_t bytes) {
+    for (const Allocation& allocation : recent_)
+      if (allocation.holds(address, bytes)) return allocation;
+    return look_up(address, bytes);
+  }
+
+ private:
+  static constexpr unsigned kRecent = 4;
+  const Allocation& look_up(uint64_t address, uint64_t bytes);
+
+  const Memory& memory_;
+  Allocation recent_[kRecent];
+  unsigned misses_ = 0;
+};
+
+}  // namespace vgpu

@@ -1,0 +1,89 @@
+#include "driver/settings.h"
+
+#include <dlfcn.h>
+
+#include <cinttypes>
+#include <cstdio>
+#include <cstdlib>
+
+#include "driver/stop.h"
+
+namespace vgpu {
+namespace {
+
+bool parse_device(const char* text, Settings& settings) {
+  Device device{};
+  unsigned integrated;
+  char gfx[32];
+  if (sscanf(text, "%u %u %u %u %u %u %" SCNu64 " %31s", &device.gpu_id, &device.render_minor,
+             &device.machine, &device.version, &device.family, &integrated, &device.vram_bytes,
+             gfx) != 8)
+    return false;
+  device.index = settings.devices.size();
+  device.integrated = integrated;
+  device.gfx = gfx;
+  device.name = "Virtual " + device.gfx;
+  settings.devices.push_back(device);
+  return true;
+}
+
+bool parse_record(const std::string& record, Settings& settings) {
+  const size_t space = record.find(' ');
+  const std::string key = record.substr(0, space), value = record.substr(space + 1);
+  if (key == "gpu") return parse_device(value.c_str(), settings);
+  if (key == "execute")
+    settings.execute = value == "1";
+  else if (key == "trace")
+    settings.trace = value;
+  else if (key == "fault")
+    settings.faults.insert(value);
+  else if (key == "target")
+    settings.gfx_by_machine[atoi(value.c_str())] = value.substr(value.find(' ') + 1);
+  else
+    return false;
+  return true;
+}
+
+Settings read_settings() {
+  Settings settings;
+  FILE* file = fopen((home() + "/settings").c_str(), "re");
+  if (!file) return settings;
+  char* record = nullptr;
+  size_t capacity = 0;
+  while (getdelim(&record, &capacity, '\0', file) > 0)
+    if (!parse_record(record, settings)) stop(format("cannot read the setting '%s'", record));
+  free(record);
+  fclose(file);
+  return settings;
+}
+
+}  // namespace
+
+const Device* Settings::device(unsigned gpu_id) const {
+  for (const Device& device : devices)
+    if (device.gpu_id == gpu_id) return &device;
+  return nullptr;
+}
+
+std::string Settings::gfx_of(unsigned machine) const {
+  const auto found = gfx_by_machine.find(machine);
+  return found != gfx_by_machine.end() ? found->second : format("machine 0x%02x", machine);
+}
+
+// Here and elsewhere, statics are never destroyed: queue threads run until the process ends.
+const std::string& home() {
+  static const std::string* const folder = [] {
+    Dl_info self{};
+    dladdr(reinterpret_cast<void*>(&home), &self);
+    const std::string path = self.dli_fname;
+    return new std::string(path.substr(0, path.rfind('/')));
+  }();
+  return *folder;
+}
+
+const Settings& settings() {
+  static const Settings* const instance = new Settings(read_settings());
+  return *instance;
+}
+
+}  // namespace vgpu

@@ -1,0 +1,42 @@
+// What the launcher asked for. rocm_vgpu/machine.py writes it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace vgpu {
+
+struct Device {
+  unsigned index, gpu_id, render_minor;
+  unsigned machine;  // the EF_AMDGPU_MACH of the code that it runs
+  unsigned version;  // KFD's gfx_target_version
+  unsigned family;
+  bool integrated;
+  uint64_t vram_bytes;
+  std::string gfx, name;
+
+  unsigned generation() const { return version / 10000; }
+};
+
+struct Settings {
+  bool execute = true;
+  std::string trace;
+  std::set<std::string> faults;
+  std::vector<Device> devices;
+  std::map<unsigned, std::string> gfx_by_machine;
+
+  bool has_fault(const char* name) const { return faults.count(name) != 0; }
+  const Device* device(unsigned gpu_id) const;
+  std::string gfx_of(unsigned machine) const;
+};
+
+// The launcher's temporary folder, from which this library was preloaded.
+const std::string& home();
+
+// Read at first use. A process that outlives the launcher has no devices.
+const Settings& settings();
+
+}  // namespace vgpu

@@ -1,0 +1,30 @@
+// Bit manipulation that scalar and vector instructions share.
+#pragma once
+
+#include "isa/wave.h"
+
+namespace vgpu::isa {
+
+// `width` bits from `offset` on, sign-extended if T is signed.
+template <class T>
+T bit_field(T value, unsigned offset, unsigned width) {
+  constexpr unsigned kBits = 8 * sizeof(T);
+  if (width == 0) return 0;
+  if (offset + width >= kBits) return value >> offset;
+  return T(std::make_unsigned_t<T>(value) << (kBits - offset - width)) >> (kBits - width);
+}
+
+inline u32 bit_mask(u32 width, u32 offset) { return ((1u << (width & 31)) - 1) << (offset & 31); }
+
+inline u32 reversed(u32 value) {
+  u32 result = 0;
+  for (unsigned bit = 0; bit < 32; ++bit) result |= (value >> bit & 1) << (31 - bit);
+  return result;
+}
+
+// These give -1 where there is no such bit.
+inline u32 leading_zeros(u32 value) { return value ? __builtin_clz(value) : -1; }
+inline u32 trailing_zeros(u64 value) { return value ? __builtin_ctzll(value) : -1; }
+inline u32 leading_signs(i32 value) { return leading_zeros(value < 0 ? ~value : value); }
+
+}  // namespace vgpu::isa

@@ -1,0 +1,21 @@
+// Executing a dispatch: its workgroups in turn, and in each the waves from barrier to barrier.
+#pragma once
+
+#include <atomic>
+
+#include "driver/hsa_abi.h"
+#include "isa/program.h"
+
+namespace vgpu::isa {
+
+struct Launch {
+  const Device& device;
+  const hsa::Dispatch& packet;  // in its ring, where the kernel may read it
+  uint64_t dispatch_id, queue_address;
+  const std::atomic<bool>& cancelled;
+};
+
+// Returns how many wave instructions that took.
+uint64_t run_grid(const Launch& launch, Program& program, MemoryView& memory);
+
+}  // namespace vgpu::isa

@@ -1,0 +1,90 @@
+// A decoded instruction, and the table that gives each mnemonic its meaning.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace vgpu::isa {
+
+struct Instruction;
+struct Wave;
+
+// Special registers are numbered among the scalar ones.
+constexpr unsigned kVcc = 106, kTtmp = 108, kM0 = 124, kExec = 126, kSgprs = 128;
+constexpr unsigned kVgprs = 256;
+
+// Part of a 32-bit register, as SDWA, op_sel and the .l and .h suffixes choose it.
+struct Part {
+  uint8_t shift = 0, width = 32;
+};
+
+struct Operand {
+  enum Kind : uint8_t {
+    kNone,  // "off" and "null": reads as zero, and drops writes
+    kSgpr,
+    kVgpr,
+    kScc,
+    kInteger,  // an inline constant, which has the width of its use
+    kReal,     // likewise
+    kLiteral,  // 32 bits from the instruction stream
+  };
+  Kind kind = kNone;
+  bool negate = false, absolute = false, sign_extend = false;
+  Part part;
+  unsigned first = 0, count = 0;  // registers
+  int64_t integer = 0;
+  double real = 0;
+};
+
+// What may follow the operands. An operation lists those that it honours, and the decoder
+// refuses the others.
+enum Modifier : unsigned {
+  kOffsets = 1 << 0,
+  kCachePolicy = 1 << 1,
+  kOffen = 1 << 2,
+  kClamp = 1 << 3,
+  kScale = 1 << 4,
+  kParts = 1 << 5,
+  kOpaque = 1 << 6,  // the operands are not registers or numbers: leave them as text
+};
+
+struct Operation {
+  std::function<void(Wave&, const Instruction&)> execute;
+  unsigned modifiers = 0;
+  unsigned first_source = 1;  // the operands before it are written
+};
+
+struct Instruction {
+  const Operation* operation = nullptr;
+  std::vector<Operand> operands;
+  int32_t offset = 0, offset0 = 0, offset1 = 0;
+  bool offen = false, clamp = false;
+  bool preserve = true;  // what writing part of a register does to the rest: keep or zero it
+  float scale = 1;
+
+  uint64_t address = 0;
+  unsigned size = 0;
+  int16_t immediate = 0;  // the low half of the first word: SOPP's and SOPK's constant
+  std::string text;
+  std::vector<Instruction> halves;  // of a dual-issue instruction
+  mutable const Instruction* successor = nullptr;
+
+  const Operand& operator[](unsigned index) const { return operands.at(index); }
+};
+
+// Keyed by gfx11's mnemonics, without _e32, _e64 and _sdwa. The decoder renames gfx10's.
+using Table = std::unordered_map<std::string, Operation>;
+
+void add_control(Table& table);
+void add_scalar(Table& table);
+void add_vector_integer(Table& table);
+void add_vector_float(Table& table);
+void add_compare(Table& table);
+void add_lanes(Table& table);
+void add_memory(Table& table);
+void add_lds(Table& table);
+
+}  // namespace vgpu::isa

@@ -1,0 +1,120 @@
+// Scalar, global, flat and buffer memory instructions.
+
+#include "isa/transfer.h"
+
+namespace vgpu::isa {
+namespace {
+
+void scalar_load(Wave& wave, const Instruction& i) {
+  const Operand& target = i[0];
+  if (target.kind != Operand::kSgpr) throw Fault("the result is not a scalar register");
+  const i64 offset = i[2].kind == Operand::kSgpr ? wave.read_scalar<u32>(i[2]) : i[2].integer;
+  const u64 address = (wave.read_scalar<u64>(i[1]) + offset + i.offset) & ~u64{3};
+  memcpy(&wave.sgprs[target.first], wave.memory.at(address, 4 * target.count), 4 * target.count);
+}
+
+// A 64-bit address in each lane, or a scalar base and a 32-bit offset in each lane.
+class Global {
+ public:
+  Global(Wave& wave, const Instruction& i, const Operand& address) : wave_(wave) {
+    const Operand& base = i.operands.back();
+    if (base.kind == Operand::kSgpr) {
+      const u64 start = wave.read_scalar<u64>(base);
+      const u32* offsets = wave.vgpr(address);
+      for (const unsigned lane : wave.active()) addresses_[lane] = start + offsets[lane];
+    } else {
+      addresses_ = wave.read<u64>(address);
+    }
+    for (const unsigned lane : wave.active()) addresses_[lane] += i.offset;
+  }
+
+  u8* at(unsigned lane, unsigned offset, unsigned bytes) {
+    return wave_.memory.at(addresses_[lane] + offset, bytes);
+  }
+
+ protected:
+  Wave& wave_;
+  Lanes<u64> addresses_;
+};
+
+// The same, but an address may also mean LDS.
+struct Flat : Global {
+  using Global::Global;
+
+  u8* at(unsigned lane, unsigned offset, unsigned bytes) {
+    const u64 address = addresses_[lane] + offset;
+    if (address >> 32 == kLdsAperture >> 32) return lds_at(wave_, address, bytes);
+    return wave_.memory.at(address, bytes);
+  }
+};
+
+// Operands: data, the lanes' offsets, the buffer's descriptor, a scalar offset.
+class Buffer {
+ public:
+  Buffer(Wave& wave, const Instruction& i) : memory_(wave.memory) {
+    if (i[2].kind != Operand::kSgpr || i[2].count != 4)
+      throw Fault("there is no buffer descriptor");
+    const u32* descriptor = &wave.sgprs[i[2].first];
+    const bool swizzled = descriptor[1] >> 30, adds_lane = descriptor[3] >> 23 & 1;
+    if (swizzled || adds_lane || (descriptor[3] >> 28 & 3) != kRawRangeCheck)
+      throw Fault("only raw buffers are implemented, and so no scratch memory");
+    base_ = descriptor[0] | u64{descriptor[1] & 0xffff} << 32;
+    size_ = descriptor[2];
+    scalar_offset_ = wave.read_scalar<u32>(i[3]);
+    offsets_ = wave.read<u32>(i.offen ? i[1] : Operand{});
+    instruction_offset_ = i.offset;
+  }
+
+  u8* at(unsigned lane, unsigned offset, unsigned bytes) {
+    const u64 start = scalar_offset_ + offsets_[lane] + instruction_offset_ + offset;
+    return start + bytes <= size_ ? memory_.at(base_ + start, bytes) : nullptr;
+  }
+
+ private:
+  static constexpr unsigned kRawRangeCheck = 3;
+
+  MemoryView& memory_;
+  u64 base_, size_, scalar_offset_, instruction_offset_;
+  Lanes<u32> offsets_;
+};
+
+template <class Space>
+void add_addressed(Table& t, const std::string& prefix) {
+  for (const Width& width : kLoads)
+    t[prefix + "_load_" + width.name] = {[&width](Wave& wave, const Instruction& i) {
+                                           Space space(wave, i, i[1]);
+                                           load(wave, space, width, i[0]);
+                                         },
+                                         kOffsets | kCachePolicy};
+  for (const Width& width : kStores)
+    t[prefix + "_store_" + width.name] = {[&width](Wave& wave, const Instruction& i) {
+                                            Space space(wave, i, i[0]);
+                                            store(wave, space, width, i[1]);
+                                          },
+                                          kOffsets | kCachePolicy};
+}
+
+}  // namespace
+
+void add_memory(Table& t) {
+  for (const char* width : {"b32", "b64", "b128", "b256", "b512"})
+    t[std::string("s_load_") + width] = {scalar_load, kOffsets | kCachePolicy};
+
+  add_addressed<Global>(t, "global");
+  add_addressed<Flat>(t, "flat");
+
+  for (const Width& width : kLoads)
+    t[std::string("buffer_load_") + width.name] = {[&width](Wave& wave, const Instruction& i) {
+                                                     Buffer buffer(wave, i);
+                                                     load(wave, buffer, width, i[0]);
+                                                   },
+                                                   kOffsets | kOffen | kCachePolicy};
+  for (const Width& width : kStores)
+    t[std::string("buffer_store_") + width.name] = {[&width](Wave& wave, const Instruction& i) {
+                                                      Buffer buffer(wave, i);
+                                                      store(wave, buffer, width, i[0]);
+                                                    },
+                                                    kOffsets | kOffen | kCachePolicy};
+}
+
+}  // namespace vgpu::isa

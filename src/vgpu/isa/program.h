@@ -1,0 +1,20 @@
+// A kernel's instructions, each decoded when a wave first reaches it.
+#pragma once
+
+#include "driver/memory.h"
+#include "isa/instruction.h"
+
+namespace vgpu::isa {
+
+class Program {
+ public:
+  explicit Program(const Device& device) : device_(device) {}
+
+  const Instruction& at(MemoryView& memory, uint64_t address);
+
+ private:
+  const Device& device_;
+  std::unordered_map<uint64_t, Instruction> instructions_;
+};
+
+}  // namespace vgpu::isa

@@ -1,0 +1,42 @@
+// Turns a function of one lane's values into an operation. Its signature gives the operands' types.
+#pragma once
+
+#include <utility>
+
+#include "isa/wave.h"
+
+namespace vgpu::isa {
+namespace detail {
+
+template <class F, class Result, class... Sources, size_t... Index>
+Operation per_lane(F function, Result (F::*)(Sources...) const, std::index_sequence<Index...>,
+                   unsigned first_source) {
+  const auto execute = [=](Wave& wave, const Instruction& instruction) {
+    [&](const Lanes<Sources>&... sources) {
+      Lanes<Result> results;
+      for (const unsigned lane : wave.active()) results[lane] = function(sources[lane]...);
+      wave.write(instruction, results);
+    }(wave.read<Sources>(instruction[first_source + Index])...);
+  };
+  return {execute, kParts | (std::is_floating_point_v<Result> ? kClamp | kScale : 0)};
+}
+
+template <class F, class Result, class... Sources>
+constexpr auto indices(Result (F::*)(Sources...) const) {
+  return std::index_sequence_for<Sources...>{};
+}
+
+}  // namespace detail
+
+template <class F>
+Operation per_lane(F function) {
+  return detail::per_lane(function, &F::operator(), detail::indices(&F::operator()), 1);
+}
+
+// The function's first parameter is the old value of the result.
+template <class F>
+Operation accumulating(F function) {
+  return detail::per_lane(function, &F::operator(), detail::indices(&F::operator()), 0);
+}
+
+}  // namespace vgpu::isa

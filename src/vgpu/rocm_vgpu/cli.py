@@ -1,0 +1,95 @@
+"""The command line of rocm-vgpu."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from rocm_vgpu import launch, machine, targets
+from rocm_vgpu.errors import LaunchError
+
+_USAGE = "rocm-vgpu --gfx G[,G...] [--trace FILE] [--no-execute] [--fault NAME] -- COMMAND..."
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise LaunchError(f"{message}.", _USAGE)
+
+
+def main(arguments: Sequence[str], home: Path) -> int:
+    """`home` is the folder with the library and the table of targets."""
+    try:
+        return _run(arguments, home)
+    except LaunchError as error:
+        print(f"rocm-vgpu: {error}", file=sys.stderr)
+        return error.exit_code
+
+
+def _run(arguments: Sequence[str], home: Path) -> int:
+    library, table_file = home / launch.LIBRARY, home / "targets.json"
+    for path in (library, table_file):
+        if not path.is_file():
+            raise LaunchError(f"{path} is missing.", "conda install --force-reinstall rocm-vgpu")
+    table = targets.parse_table(table_file.read_text())
+
+    options = _parser(list(table)).parse_args(arguments)
+    chosen = targets.select(",".join(options.gfx), table)
+    command = options.command[1:] if options.command[:1] == ["--"] else options.command
+    if not command:
+        raise LaunchError("there is no command to run.", _USAGE)
+
+    virtual = machine.Machine(
+        gpus=[machine.Gpu(index, target) for index, target in enumerate(chosen)],
+        cpu_cores=os.cpu_count() or 1,
+        memory_bytes=os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"),
+        execute=not options.no_execute,
+        trace=_start_trace(options.trace) if options.trace else None,
+        faults=options.fault,
+    )
+    return launch.run(command, library, machine.files(virtual, table.values()))
+
+
+def _parser(known: Sequence[str]) -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="rocm-vgpu",
+        usage=_USAGE,
+        description="Runs a command, and its children, on virtual AMD GPUs.",
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "--gfx",
+        required=True,
+        action="append",
+        metavar="G[,G...]",
+        help=f"one GPU for each name: {', '.join(known)}",
+    )
+    parser.add_argument(
+        "--trace", type=Path, metavar="FILE", help="write one line of JSON for each dispatch"
+    )
+    parser.add_argument(
+        "--no-execute", action="store_true", help="check and trace kernels, but do not run them"
+    )
+    parser.add_argument(
+        "--fault",
+        action="append",
+        default=[],
+        choices=machine.FAULTS,
+        metavar="NAME",
+        help="; ".join(f"{name}: {effect}" for name, effect in machine.FAULTS.items()),
+    )
+    parser.add_argument("command", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
+    return parser
+
+
+def _start_trace(path: Path) -> Path:
+    """Empties the file, so that an earlier run's lines cannot pass for this one's."""
+    try:
+        path.write_bytes(b"")
+    except OSError as error:
+        raise LaunchError(
+            f"cannot write the trace {path}: {error.strerror}.",
+            "give --trace a file in a writable folder",
+        ) from error
+    return path.absolute()

@@ -1,0 +1,56 @@
+"""The table of gfx targets, as the package ships it."""
+
+import difflib
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from rocm_vgpu.errors import LaunchError
+
+# The runtime accepts render nodes 128 to 255.
+MAX_GPUS = 128
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    machine: int
+    family: int
+    vram_bytes: int
+    integrated: bool
+    properties: Mapping[str, int]
+
+    @property
+    def version(self) -> int:
+        """KFD's gfx_target_version: 90010 for gfx90a."""
+        digits = self.name.removeprefix("gfx")
+        return int(digits[:-2]) * 10000 + int(digits[-2], 16) * 100 + int(digits[-1], 16)
+
+
+def parse_table(text: str) -> dict[str, Target]:
+    return {
+        name: Target(
+            name=name,
+            machine=row["machine"],
+            family=row["node"]["family"],
+            vram_bytes=row["node"]["vram_mib"] << 20,
+            integrated=row["node"]["integrated"],
+            properties=row["node"]["properties"],
+        )
+        for name, row in json.loads(text)["targets"].items()
+    }
+
+
+def select(request: str, table: Mapping[str, Target]) -> list[Target]:
+    """One GPU for each name in `request`, in order; a name may repeat."""
+    names = re.findall(r"[^,;\s]+", request.lower())
+    known = ", ".join(table)
+    if not 0 < len(names) <= MAX_GPUS:
+        raise LaunchError(f"--gfx names {len(names)} GPUs.", f"name 1 to {MAX_GPUS} of {known}")
+    for name in names:
+        if name not in table:
+            close = difflib.get_close_matches(name, table, n=1)
+            hint = f" (did you mean {close[0]}?)" if close else ""
+            raise LaunchError(f"there is no virtual {name}{hint}.", f"choose from {known}")
+    return [table[name] for name in names]
