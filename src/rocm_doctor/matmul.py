@@ -14,6 +14,7 @@ from rocm_doctor.variables import device_filters, only_device, overrides, withou
 CHECK = "matmul"
 TIMEOUT_VARIABLE = "ROCM_STACK_SELFTEST_TIMEOUT"
 _DRIVER_LOG = "look for amdgpu errors in `sudo dmesg`"
+_DIAGNOSE = f"check the files with `rocm-doctor linkage` and `verify`; if they pass, {_DRIVER_LOG}"
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ def _worker_failure(subject: str, error: WorkerError) -> Result:
     fix = (
         f"{_DRIVER_LOG}; on a slow machine, raise {TIMEOUT_VARIABLE}"
         if error.kind == "hang"
-        else f"run rocm-doctor, which names missing and damaged files; else {_DRIVER_LOG}"
+        else _DIAGNOSE
     )
     return Result(CHECK, "failed", error.kind, f"{subject}: {error}", fix)
 
@@ -114,4 +115,4 @@ def _unseen(target: str, variables: Mapping[str, str]) -> Result:
         message = f"{target} is hidden by {', '.join(f'{n}={variables[n]}' for n in names)}."
         return Result(CHECK, "skipped", "hidden-gpu", message, f"unset {' '.join(names)}")
     message = f"the driver lists an accessible {target}, but HIP does not find it."
-    return Result(CHECK, "failed", "gpu-not-found", message, _DRIVER_LOG)
+    return Result(CHECK, "failed", "gpu-not-found", message, _DIAGNOSE)
