@@ -1,0 +1,193 @@
+// The oracle for instructions: the same C++ runs on the GPU and on the CPU, and must agree.
+
+#include <hip/hip_runtime.h>
+
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <random>
+#include <vector>
+
+using u8 = uint8_t;
+using u16 = uint16_t;
+using u32 = uint32_t;
+using u64 = uint64_t;
+using i8 = int8_t;
+using i16 = int16_t;
+using i32 = int32_t;
+using i64 = int64_t;
+
+#define BOTH __host__ __device__ inline
+
+// One value for every NaN, whose payload is not specified.
+BOTH u64 bits(float value) { return value == value ? __builtin_bit_cast(u32, value) : 1; }
+BOTH u64 bits(double value) { return value == value ? __builtin_bit_cast(u64, value) : 1; }
+template <class T>
+BOTH u64 bits(T value) {
+  return value;
+}
+
+template <class T>
+BOTH T least(T a, T b) {
+  return a < b ? a : b;
+}
+template <class T>
+BOTH T most(T a, T b) {
+  return a > b ? a : b;
+}
+
+// clang-format off
+#define INTEGER(X, a, b, c) \
+  X(a + b) X(a - b) X(77 - a) X(a * b) X(a * b + c) X(a + b + c) X(a / (b | 1)) X(a % (b | 1)) \
+  X(a / 7) X(a & b) X(a | b) X(a ^ b) X(~a) X(a & ~b) X(a | ~b) X(~(a ^ b)) X(~(a & b)) \
+  X(~(a | b)) X(a | b | c) X(a ^ b ^ c) X((a & b) | c) X((a ^ b) + c) X((a & b) | (~a & c)) \
+  X(a << (b & 15)) X(a >> (b & 15)) X((a << 3) + b) X((a << 5) | b) X((a + b) << 2) \
+  X(a >> 5 & 63) X(least(a, b)) X(most(a, b)) X(least(least(a, b), c)) X(most(most(a, b), c)) \
+  X(most(least(a, b), c)) X(least(most(a, b), c)) X(a < b) X(a <= c) X(a > 1000) X(a >= b) \
+  X(a == b) X(a != c) X(a < b ? c : a)
+#define SIGNED(X, a, b, c) \
+  X(a >> (b & 15)) X(a / 7) X(a / (b & 0x7ffe | 2)) X(least(a, b)) X(most(a, b)) \
+  X(least(least(a, b), c)) X(most(most(a, b), c)) X(least(most(a + 0, -9 + a * 0), 99 + a * 0)) \
+  X(a < b) X(a <= c) X(a > -1000) X(a >= b) X(a < 0 ? -a : a)
+#define REAL(X, x, y, z, f) \
+  X(x + y) X(x - y) X(x * y) X(-x * __builtin_fabs##f(y)) X(__builtin_fma##f(x, y, z)) X(x / y) \
+  X(1 / x) X(__builtin_sqrt##f(x)) X(__builtin_floor##f(x)) X(__builtin_ceil##f(x)) \
+  X(__builtin_trunc##f(x)) X(__builtin_rint##f(x)) X(__builtin_ldexp##f(x, i8(a))) \
+  X(__builtin_fmin##f(x + 0, y + 0)) X(__builtin_fmax##f(x + 0, y + 0)) \
+  X(__builtin_copysign##f(x, y)) X(x < y) X(x <= y) X(x == y) X(x != y) X(!(x > y)) X(!(x >= y)) \
+  X(__builtin_isunordered(x, y)) X(__builtin_isnormal(x)) X(__builtin_isinf(x) != 0) \
+  X(x > 2.5f ? -y : z) X(__builtin_fabs##f(x) < 1e9f ? i32(x) : 0) \
+  X(x >= 0 && x < 4e9f ? u32(x) : 0)
+#define CASES(X) \
+  INTEGER(X, a, b, c) INTEGER(X, A, B, C) \
+  SIGNED(X, i32(a), i32(b), i32(c)) SIGNED(X, i64(A), i64(B), i64(C)) \
+  REAL(X, x, y, z, f) REAL(X, xx, yy, zz, ) \
+  X(u16(a + b)) X(u16(a - b)) X(u16(a * b)) X(u16(u16(a) >> (b & 15))) X(i16(a) < i16(b)) \
+  X(u16(a) > u16(c >> 16)) X(most(i16(a), i16(b))) X(u16(a) / 10) X(u8(a >> 8) + u8(b >> 16)) \
+  X(i8(a >> 8) * i16(b)) X(i32(i8(a))) X(i32(a << 4) >> 20) X(u16(a) | b << 16) \
+  X(u64(a) * b) X(i64(i32(a)) * i32(b)) X(u64(a) * b + C) X(i64(i32(a)) * i32(b) + C) \
+  X(u64(a >> 8) * (b >> 8)) X((a >> 8) * (b >> 8) + c) X(i64(i32(a) >> 8) * (i32(b) >> 8)) \
+  X((i32(a) >> 8) * (i32(b) >> 8) + i32(c)) X(A << (b & 63)) X(A >> (b & 63)) \
+  X(__builtin_popcount(a)) X(__builtin_popcountll(A)) X(__builtin_clz(a | 1)) \
+  X(__builtin_ctz(a | 1u << 31)) X(__builtin_clzll(A | 1)) X(__builtin_ctzll(A | 1ull << 63)) \
+  X(__builtin_bitreverse32(a)) X(__builtin_bswap32(a)) X(__builtin_rotateright32(a, b)) \
+  X(a | 1u << 20) X(a & ~(1u << 20)) X(a >> (b & 31) & 1 ? c : b) X((1u << (a & 31)) - 1) \
+  X(a + b < a ? ~0u : a + b) X(a > b ? a - b : 0) X(a + 1234) X(a * 1234) \
+  X(float(a)) X(float(i32(a))) X(float(A)) X(float(i64(A))) X(double(a)) X(double(i32(a))) \
+  X(float(u8(a))) X(float(u8(a >> 16))) X(float(xx)) X(double(x)) \
+  X(__builtin_fmaf(x, 1.75f, y)) X(__builtin_fmaf(x, y, 1.75f)) \
+  X(__builtin_fminf(__builtin_fmaxf(x + y, 0), 1) + 0)
+// clang-format on
+
+#define NAME(expression) #expression,
+#define STORE(expression) *out++ = bits(expression);
+constexpr const char* kNames[] = {CASES(NAME)};
+constexpr int kCases = std::size(kNames), kInputs = 1024, kGroup = 128;
+
+struct Input {
+  u64 A, B, C;
+};
+
+__host__ __device__ __forceinline__ void evaluate(Input input, u64* out) {
+  const auto [A, B, C] = input;
+  const u32 a = A >> 32, b = B >> 32, c = C >> 32;
+  const float x = __builtin_bit_cast(float, a), y = __builtin_bit_cast(float, b),
+              z = __builtin_bit_cast(float, c);
+  const double xx = __builtin_bit_cast(double, A), yy = __builtin_bit_cast(double, B),
+               zz = __builtin_bit_cast(double, C);
+  CASES(STORE)
+}
+
+__global__ void __launch_bounds__(kGroup) in_lanes(const Input* inputs, u64* results) {
+  const int i = blockIdx.x * kGroup + threadIdx.x;
+  evaluate(inputs[i], results + i * kCases);
+}
+
+// With one input for a whole wave, the compiler picks scalar instructions where it can.
+__global__ void __launch_bounds__(kGroup) in_scalars(const Input* inputs, u64* results) {
+  evaluate(inputs[blockIdx.x], results + blockIdx.x * kCases);
+}
+
+// What work-item `i` of a group makes of its neighbours' values, kept in three widths.
+BOTH u64 mix(const u64* wide, const i16* half, const u8* narrow, int i) {
+  u64 sum = wide[kGroup - 1 - i] + wide[i / 2] * wide[i / 2 + 3] + half[i ^ 77] * narrow[i ^ 99];
+  for (int step = 0; step < narrow[i] % 5; ++step) sum = sum * 3 + wide[(i + step * 37) % kGroup];
+  return sum;
+}
+
+__global__ void together(const Input* inputs, u64* results) {
+  __shared__ u64 wide[kGroup];
+  __shared__ i16 half[kGroup];
+  __shared__ u8 narrow[kGroup];
+  const int i = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  const int first = ((blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x) * kGroup;
+  const Input input = inputs[first + i];
+  wide[i] = input.A;
+  half[i] = input.B >> 40;
+  narrow[i] = input.C >> 48;
+  __syncthreads();
+  results[first + i] = mix(wide, half, narrow, i) + __shfl_xor(u32(input.B >> 32), 5);
+}
+
+static std::vector<Input> make_inputs() {
+  // Upper words that are special as integers, floats or doubles, and some ordinary numbers.
+  const u32 special[] = {0,          1,          0x80000000, 0xffffffff, 0x7fffffff, 0x7f800000,
+                         0xff800000, 0x7ff00000, 0x007fffff, 0x00800000, 0x7f7fffff, 0x7fefffff,
+                         0x3f800000, 0x40200000, 0xc0600000, 0x3e800000, 0x40040000, 1000};
+  std::mt19937_64 random(1);
+  const auto draw = [&]() -> u64 {
+    return random() % 2 ? random() : u64{special[random() % std::size(special)]} << 32;
+  };
+  std::vector<Input> inputs(kInputs);
+  for (Input& input : inputs) input = {draw(), draw(), draw()};
+  return inputs;
+}
+
+int main() {
+  const std::vector<Input> inputs = make_inputs();
+  Input* shared;
+  u64* results;
+  if (hipHostMalloc(&shared, sizeof(Input) * kInputs) ||
+      hipHostMalloc(&results, sizeof(u64) * kInputs * kCases))
+    return 2;
+  std::copy(inputs.begin(), inputs.end(), shared);
+
+  int wrong = 0;
+  const auto compare = [&](const char* kernel, const char* name, int i, u64 got, u64 expected) {
+    if (got != expected && ++wrong <= 20)
+      printf("%s: %s of %lx %lx %lx is %lx, not %lx\n", kernel, name, inputs[i].A, inputs[i].B,
+             inputs[i].C, got, expected);
+  };
+  const auto compare_cases = [&](const char* kernel) {
+    if (hipDeviceSynchronize()) exit(2);
+    for (int i = 0; i < kInputs; ++i) {
+      u64 expected[kCases];
+      evaluate(inputs[i], expected);
+      for (int n = 0; n < kCases; ++n)
+        compare(kernel, kNames[n], i, results[i * kCases + n], expected[n]);
+    }
+    memset(results, 0, sizeof(u64) * kInputs * kCases);
+  };
+  in_lanes<<<kInputs / kGroup, kGroup>>>(shared, results);
+  compare_cases("in_lanes");
+  in_scalars<<<kInputs, 1>>>(shared, results);
+  compare_cases("in_scalars");
+
+  together<<<dim3(2, 2, 2), dim3(8, 4, 4)>>>(shared, results);
+  if (hipDeviceSynchronize()) return 2;
+  for (int first = 0; first < kInputs; first += kGroup) {
+    u64 wide[kGroup];
+    i16 half[kGroup];
+    u8 narrow[kGroup];
+    for (int i = 0; i < kGroup; ++i) {
+      wide[i] = inputs[first + i].A;
+      half[i] = inputs[first + i].B >> 40;
+      narrow[i] = inputs[first + i].C >> 48;
+    }
+    for (int i = first; i < first + kGroup; ++i)
+      compare("together", "mix", i, results[i],
+              mix(wide, half, narrow, i - first) + u32(inputs[i ^ 5].B >> 32));
+  }
+  printf("%d of %d results are wrong\n", wrong, (2 * kCases + 1) * kInputs);
+  return wrong != 0;
+}

@@ -1,0 +1,157 @@
+// Uses HIP as an application would. The argument names the case; a wrong result gives exit code 1.
+
+#include <dlfcn.h>
+#include <hip/hip_runtime.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#define OK(call) expect((call) == hipSuccess, #call)
+
+static void expect(bool holds, const char* what) {
+  if (holds) return;
+  printf("failed: %s\n", what);
+  exit(1);
+}
+
+extern "C" __global__ void saxpy(int n, float a, const float* x, float* y) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) y[i] += a * x[i];
+}
+
+extern "C" __global__ void unimplemented() { asm volatile("s_ttracedata"); }
+
+// Compilers seldom emit a pair whose second half reads what the first one writes.
+extern "C" __global__ void dual_swap(int* pair) {
+#ifdef __GFX11__
+  asm volatile("v_dual_mov_b32 v10, v11 :: v_dual_mov_b32 v11, v10"
+               : "+{v10}"(pair[0]), "+{v11}"(pair[1]));
+#endif
+}
+
+template <class T>
+static T* upload(const std::vector<T>& values) {
+  T* device;
+  OK(hipMalloc(&device, values.size() * sizeof(T)));
+  OK(hipMemcpy(device, values.data(), values.size() * sizeof(T), hipMemcpyHostToDevice));
+  return device;
+}
+
+template <class T>
+static std::vector<T> download(const T* device, size_t count) {
+  std::vector<T> values(count);
+  OK(hipMemcpy(values.data(), device, count * sizeof(T), hipMemcpyDeviceToHost));
+  return values;
+}
+
+static void each_gpu() {
+  int count;
+  OK(hipGetDeviceCount(&count));
+  for (int device = 0; device < count; ++device) {
+    hipDeviceProp_t properties;
+    OK(hipGetDeviceProperties(&properties, device));
+    OK(hipSetDevice(device));
+    std::vector<float> x(1000);
+    std::iota(x.begin(), x.end(), 0);
+    float* y = upload(std::vector<float>(x.size(), 1));
+    saxpy<<<4, 256>>>(x.size(), 2, upload(x), y);
+    printf("%s, %s, %g\n", properties.name, properties.gcnArchName, download(y, x.size()).back());
+  }
+}
+
+// Sizes on both sides of the point where HIP pins the host's memory, at odd addresses.
+static void copies() {
+  for (const size_t size : {37u, 70'001u, 5'000'003u}) {
+    std::vector<unsigned char> bytes(size);
+    for (size_t i = 0; i < size; ++i) bytes[i] = i * 2654435761u >> 13;
+    unsigned char *first = upload(bytes), *second = upload(bytes);
+    OK(hipMemcpy(second + 1, first + 4, size - 4, hipMemcpyDeviceToDevice));
+    memmove(&bytes[1], &bytes[4], size - 4);
+    OK(hipMemset(second + 3, 0xa5, size / 2));
+    memset(&bytes[3], 0xa5, size / 2);
+    expect(download(second, size) == bytes, "copy and fill");
+    OK(hipFree(first));
+    OK(hipFree(second));
+  }
+}
+
+static void graph() {
+  float *x = upload(std::vector<float>(64, 1)), *y = upload(std::vector<float>(64, 0));
+  hipStream_t stream;
+  hipGraph_t graph;
+  hipGraphExec_t executable;
+  hipEvent_t start, end;
+  OK(hipStreamCreate(&stream));
+  OK(hipEventCreate(&start));
+  OK(hipEventCreate(&end));
+  OK(hipStreamBeginCapture(stream, hipStreamCaptureModeRelaxed));
+  for (int i = 0; i < 100; ++i) saxpy<<<1, 64, 0, stream>>>(64, 1, x, y);
+  OK(hipStreamEndCapture(stream, &graph));
+  OK(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
+  OK(hipEventRecord(start, stream));
+  // Enough packets to go round the ring.
+  for (int i = 0; i < 200; ++i) OK(hipGraphLaunch(executable, stream));
+  OK(hipEventRecord(end, stream));
+  OK(hipStreamWaitEvent(nullptr, end, 0));
+  expect(download(y, 64).back() == 20'000, "every launch ran");
+  float milliseconds;
+  OK(hipEventElapsedTime(&milliseconds, start, end));
+  expect(milliseconds > 0 && milliseconds < 60'000, "time passes");
+}
+
+// Runs the kernel "store" of each code object, unloading one before loading the next.
+static void modules(char** paths) {
+  int* result = upload(std::vector<int>(1));
+  void* arguments[] = {&result};
+  for (; *paths; ++paths) {
+    hipModule_t module;
+    hipFunction_t store;
+    OK(hipModuleLoad(&module, *paths));
+    OK(hipModuleGetFunction(&store, module, "store"));
+    OK(hipModuleLaunchKernel(store, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr));
+    printf("%d\n", download(result, 1)[0]);
+    OK(hipModuleUnload(module));
+  }
+}
+
+static void swap() {
+  int* pair = upload<int>({1, 2});
+  dual_swap<<<1, 1>>>(pair);
+  expect(download(pair, 2) == std::vector{2, 1}, "swapped");
+}
+
+// ROCR's own kernels, which HIP uses only for some sizes and kinds of memory.
+static void rocr_kernels() {
+  std::vector<uint32_t> words(1001, 7);
+  uint32_t* device = upload(words);
+  const auto fill = reinterpret_cast<int (*)(void*, uint32_t, size_t)>(
+      dlsym(RTLD_DEFAULT, "hsa_amd_memory_fill"));
+  const auto copy =
+      reinterpret_cast<int (*)(void*, const void*, size_t)>(dlsym(RTLD_DEFAULT, "hsa_memory_copy"));
+  expect(fill(device + 1, 0x01020304, 999) == 0, "fill");
+  std::fill_n(&words[1], 999, 0x01020304);
+  for (const int misalignment : {0, 1}) {
+    std::vector<char> host(4005);
+    expect(copy(&host[misalignment], device, 4004) == 0, "copy");
+    expect(memcmp(&host[misalignment], words.data(), 4004) == 0, "filled and copied");
+  }
+}
+
+int main(int, char** argv) {
+  const std::string name = argv[1];
+  void* memory;
+  if (name == "each-gpu") each_gpu();
+  if (name == "copies") copies();
+  if (name == "graph") graph();
+  if (name == "swap") swap();
+  if (name == "rocr-kernels") rocr_kernels();
+  if (name == "modules") modules(argv + 2);
+  if (name == "unimplemented") unimplemented<<<1, 1>>>();
+  if (name == "null-pointer") saxpy<<<1, 1>>>(1, 1, nullptr, nullptr);
+  if (name == "allocate") return puts(hipGetErrorName(hipMalloc(&memory, 1 << 20))) < 0;
+  OK(hipDeviceSynchronize());
+}

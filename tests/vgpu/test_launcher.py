@@ -1,0 +1,140 @@
+"""rocm-vgpu as a command, and what programs that never use a GPU see under it."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+
+TOPOLOGIES = ["/sys/class/kfd/kfd/topology", "/sys/devices/virtual/kfd/kfd/topology"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--gfx gxf1100 -- true", "did you mean gfx1100?"),
+        ("--gfx , -- true", "names 0 GPUs"),
+        ("-- true", "--gfx"),
+        ("--gfx gfx1100 --", "no command"),
+        ("--gfx gfx1100 --fault fire -- true", "memory-full"),
+        ("--gfx gfx1100 --trace /dev/null/trace -- true", "cannot write the trace"),
+    ],
+)
+def test_bad_usage_gives_the_cause_and_a_fix(stack, arguments, cause):
+    done = subprocess.run(
+        [stack / "bin/rocm-vgpu", *arguments.split()], capture_output=True, text=True
+    )
+    message, fix = done.stderr.splitlines()
+    assert done.returncode == 2
+    assert cause in message
+    assert fix.startswith("Fix: ")
+
+
+@pytest.mark.parametrize(
+    ("command", "code"),
+    [(["sh", "-c", "exit 77"], 77), (["sh", "-c", "kill -KILL $$"], 137), (["no-such"], 127)],
+)
+def test_exit_code_is_passed_on_and_nothing_is_left(vgpu, tmp_path, command, code):
+    temporary = tmp_path / "tmp"
+    temporary.mkdir()
+    assert vgpu("--gfx gfx1100", *command, TMPDIR=str(temporary)).code == code
+    assert not list(temporary.iterdir())
+
+
+@pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGKILL])
+def test_ending_the_launcher_ends_the_command(stack, tmp_path, sent):
+    with subprocess.Popen(
+        [stack / "bin/rocm-vgpu", "--gfx", "gfx1100", "--", "sh", "-c", "echo; exec sleep 60"],
+        env={"TMPDIR": str(tmp_path)},
+        stdout=subprocess.PIPE,
+    ) as launcher:
+        launcher.stdout.readline()
+        launcher.send_signal(sent)
+        started = time.monotonic()
+        launcher.stdout.read()  # ends when the command does
+    assert time.monotonic() - started < 30
+    assert sent == signal.SIGKILL or not list(tmp_path.iterdir())
+
+
+def test_command_gets_only_one_more_preload(vgpu):
+    run = vgpu("--gfx gfx1100 --no-execute --fault hang", "env", LD_PRELOAD="libm.so.6")
+    variables = dict(line.split("=", 1) for line in run.out.splitlines())
+    set_by_any_shell = {"PWD", "OLDPWD", "SHLVL", "_"}
+    assert variables.keys() - set_by_any_shell == {"AMD_COMGR_CACHE", "LD_PRELOAD"}
+    assert re.fullmatch(r"libm\.so\.6:[^:]+/librocm-vgpu\.so", variables["LD_PRELOAD"])
+
+
+@pytest.mark.parametrize("topology", TOPOLOGIES)
+def test_python_sees_the_gpus_in_order(vgpu, stack, topology):
+    script = f"""
+import os, pathlib
+nodes = pathlib.Path("{topology}/nodes")
+assert nodes.exists() and os.access(nodes, os.R_OK) and all(n.is_dir() for n in os.scandir(nodes))
+for node in sorted(os.listdir(nodes)):
+    print(dict(map(str.split, open(nodes / node / "properties")))["gfx_target_version"])
+for device in ["/dev/kfd", *sorted(pathlib.Path("/dev/dri").glob("renderD*"))]:
+    assert pathlib.Path(device).is_char_device() and os.access(device, os.R_OK | os.W_OK)
+    os.close(os.open(device, os.O_RDWR))
+    print(device)
+"""
+    run = vgpu("--gfx gfx1036,gfx1100", stack / "bin/python", "-c", script)
+    devices = ["/dev/kfd", "/dev/dri/renderD128", "/dev/dri/renderD129"]
+    assert run.out.split() == ["0", "100306", "110000", *devices], run.err
+
+
+def test_inner_launcher_replaces_the_outer_gpus(vgpu, stack):
+    inner = [stack / "bin/rocm-vgpu", "--gfx", "gfx1030", "--"]
+    run = vgpu("--gfx gfx1100,gfx1100", *inner, "sh", "-c", f"cat {TOPOLOGIES[0]}/nodes/*/name")
+    assert run.out.split() == ["Virtual", "gfx1030"]
+
+
+def test_no_access_shows_the_device_but_denies_it(vgpu, stack):
+    script = """
+import os
+print(os.path.exists("/dev/kfd"), os.access("/dev/kfd", os.R_OK | os.W_OK))
+open("/dev/kfd")
+"""
+    run = vgpu("--gfx gfx1100 --fault no-access", stack / "bin/python", "-c", script)
+    assert run.out == "True False\n"
+    assert "PermissionError" in run.err
+
+
+def test_new_files_get_the_mode_that_was_asked_for(vgpu, stack, tmp_path):
+    script = f"import os; os.umask(0); os.open(r'{tmp_path}/new', os.O_CREAT, 0o641)"
+    vgpu("--gfx gfx1100", stack / "bin/python", "-c", script)
+    assert (tmp_path / "new").stat().st_mode & 0o777 == 0o641
+
+
+def test_works_from_an_awkward_path_with_files_linked_into_a_cache(stack, tmp_path):
+    cache, prefix = tmp_path / "cache", tmp_path / "llm [old]:2" / "env"
+    shutil.copytree(stack / "libexec/rocm-vgpu", cache / "libexec/rocm-vgpu")
+    (cache / "bin").mkdir()
+    shutil.copy(stack / "bin/rocm-vgpu", cache / "bin")
+    shutil.copytree(cache, prefix, copy_function=os.symlink)
+    (prefix / "bin/python").symlink_to(stack / "bin/python")
+    (tmp_path / "shortcut").symlink_to(prefix / "bin/rocm-vgpu")
+
+    for launcher in (prefix / "bin/rocm-vgpu", tmp_path / "shortcut"):
+        command = [launcher, "--gfx", "gfx1100", "--", "ls", "/dev/dri"]
+        done = subprocess.run(command, env={"TMPDIR": str(prefix)}, capture_output=True, text=True)
+        assert (done.stdout, done.stderr) == ("renderD128\n", "")
+
+
+def test_library_brings_no_cxx_runtime_and_starts_no_thread(vgpu):
+    run = vgpu("--gfx gfx1100", "cat", "/proc/self/maps", "/proc/self/status")
+    assert "librocm-vgpu.so" in run.out
+    assert "libstdc++" not in run.out
+    assert "libgcc_s" not in run.out
+    assert "Threads:\t1\n" in run.out
+
+
+def test_library_does_not_export_its_cxx_runtime(vgpu, stack):
+    script = """
+import ctypes
+process = ctypes.CDLL(None)
+print(*(hasattr(process, name) for name in ["drmOpenRender", "__cxa_throw", "_Znwm"]))
+"""
+    assert vgpu("--gfx gfx1100", stack / "bin/python", "-c", script).out == "True False False\n"

@@ -1,0 +1,102 @@
+"""The real HIP runtime on virtual GPUs."""
+
+import pytest
+
+TARGETS = ["gfx1100", "gfx1030", "gfx1036"]
+
+
+@pytest.fixture(scope="module")
+def program(compile_hip):
+    return compile_hip("runtime", TARGETS)
+
+
+@pytest.mark.parametrize("order", [TARGETS, ["gfx1036", "gfx1100", "gfx1100"]])
+def test_each_gpu_runs_its_own_code(vgpu, program, order):
+    run = vgpu(f"--gfx {','.join(order)}", program, "each-gpu")
+    assert run.out.splitlines() == [f"Virtual {gfx}, {gfx}, 1999" for gfx in order], run.err
+    assert [
+        (line["format"], line["device"], line["device_gfx"], line["code_gfx"], line["executed"])
+        for line in run.trace
+        if line["kernel"] == "saxpy"
+    ] == [(1, index, gfx, gfx, True) for index, gfx in enumerate(order)]
+
+
+def test_no_execute_traces_a_kernel_and_leaves_its_output_alone(vgpu, program):
+    run = vgpu("--gfx gfx1100 --no-execute", program, "each-gpu")
+    assert run.out == "Virtual gfx1100, gfx1100, 1\n"
+    assert "saxpy" in [line["kernel"] for line in run.trace]
+    assert not any(line["executed"] for line in run.trace)
+
+
+@pytest.mark.parametrize("options", ["gfx1100", "gfx1030", "gfx1100 --no-execute"])
+def test_copies_and_fills_are_right(vgpu, program, options):
+    run = vgpu(f"--gfx {options}", program, "copies")
+    assert run.code == 0, run.out + run.err
+
+
+@pytest.mark.parametrize("case", ["graph", "rocr-kernels", "swap"])
+def test_case_gives_the_right_result(vgpu, program, case):
+    run = vgpu("--gfx gfx1100", program, case)
+    assert run.code == 0, run.out + run.err
+
+
+def test_processes_share_one_trace(vgpu, program):
+    run = vgpu("--gfx gfx1100 --no-execute", "sh", "-c", '"$0" graph & "$0" graph; wait', program)
+    launches = [line["pid"] for line in run.trace if line["kernel"] == "saxpy"]
+    assert [launches.count(pid) for pid in set(launches)] == [20_000, 20_000]
+
+
+def test_code_loaded_over_unloaded_code_is_decoded_anew(vgpu, compile_hip, program):
+    flags = ["--cuda-device-only", "--no-gpu-bundle-output", "-c"]
+    modules = [compile_hip("store", ["gfx1100"], f"-DVALUE={value}", *flags) for value in (1, 2)]
+    run = vgpu("--gfx gfx1100", program, "modules", *modules, *modules)
+    assert run.out.split() == ["1", "2", "1", "2"], run.err
+
+
+@pytest.mark.parametrize("mode", ["", "--no-execute"])
+def test_code_for_another_target_stops_the_run(vgpu, program, mode):
+    run = vgpu(f"--gfx gfx1100 {mode}", program, "each-gpu", HSA_OVERRIDE_GFX_VERSION="10.3.0")
+    assert run.code == 70
+    assert "GPU 0 (gfx1100) cannot run the kernel" in run.err
+    assert run.trace[-1]["code_gfx"] == "gfx1030"
+    assert run.trace[-1]["error"] == "it is code for gfx1030"
+
+
+@pytest.mark.parametrize(
+    ("case", "words"),
+    [
+        ("unimplemented", ["kernel unimplemented", "unknown instruction", "s_ttracedata"]),
+        ("null-pointer", ["kernel saxpy", "outside every allocation", "global_load_b32"]),
+    ],
+)
+def test_stop_names_the_kernel_and_instruction_even_with_stderr_silenced(
+    vgpu, program, case, words
+):
+    for redirection in ("", "2>/dev/null"):
+        run = vgpu("--gfx gfx1100", "sh", "-c", f'"$0" {case} {redirection}', program)
+        assert run.code == 70
+        assert [run.err.count(word) for word in words] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("fault", "status"),
+    [
+        ("", "hipSuccess"),
+        ("--fault memory-full", "hipErrorOutOfMemory"),
+        ("--fault no-access", "hipErrorNoDevice"),
+    ],
+)
+def test_faults_reach_hip(vgpu, program, fault, status):
+    assert vgpu(f"--gfx gfx1100 {fault}", program, "allocate").out == f"{status}\n"
+
+
+def test_hang_never_completes_the_first_dispatch(vgpu, program, tmp_path):
+    script = """
+        "$0" each-gpu &
+        while [ ! -s "$1" ] && kill -0 $!; do sleep 0.1; done
+        sleep 1
+        kill $! && echo still waiting
+    """
+    run = vgpu("--gfx gfx1100 --fault hang", "sh", "-c", script, program, tmp_path / "trace.jsonl")
+    assert run.out == "still waiting\n"
+    assert [line["executed"] for line in run.trace] == [False]
