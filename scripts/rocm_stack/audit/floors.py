@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from rocm_stack.helpers.floors import LIBSTDCXX_FLOOR
 from rocm_stack.variants import CONFIG_FILE
 from rocm_stack.yaml_file import read_item
 
@@ -36,9 +37,7 @@ def read_floors(checkout: Path = _CHECKOUT) -> tuple[Floor, ...]:
         raise glibc.error(f"is {glibc.text()}, not a version such as 2.34")
     return (
         Floor("glibc-floor", "GLIBC", glibc.text()),
-        # GCC 12's, which Debian 12 and Ubuntu 22.04 have.
-        Floor("libstdcxx-floor", "GLIBCXX", "3.4.30"),
-        Floor("libstdcxx-floor", "CXXABI", "1.3.13"),
+        *(Floor("libstdcxx-floor", *floor) for floor in LIBSTDCXX_FLOOR.items()),
     )
 
 

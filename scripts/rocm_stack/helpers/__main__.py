@@ -1,0 +1,103 @@
+"""The commands that build scripts call. Paths and patterns are relative to $PREFIX."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from . import HelperError, floors, kernel_pack, notice, private_llvm, repackage, self_test, split
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m helpers", description=__doc__)
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    command = commands.add_parser("repackage", help="install debs/*.deb, made relocatable")
+    command.add_argument("--only", nargs="+", default=[], metavar="PATTERN")
+    command.add_argument("--skip", nargs="+", default=[], metavar="PATTERN")
+
+    command = commands.add_parser("unpack", help="unpack debs/*.deb into a folder, unedited")
+    command.add_argument("folder", type=Path)
+    command.add_argument("--only", nargs="+", default=[], metavar="PATTERN")
+
+    command = commands.add_parser("private-llvm", help="rename the LLVM that comgr links to")
+    command.add_argument("library")
+
+    command = commands.add_parser("drop-dependency", help="replace a library by a stub")
+    command.add_argument("library")
+    command.add_argument("dependency")
+    command.add_argument("--symbols", nargs="+", required=True, metavar="PATTERN")
+    command.add_argument("--stub", required=True, help="a function of rocm-compat")
+
+    command = commands.add_parser("split", help="cut the device code out of a library")
+    command.add_argument("library")
+    command.add_argument("--package", required=True, help="its kernels are in PACKAGE-<gfx>")
+    command.add_argument("--source-id", required=True, help="such as the source's sha256")
+    command.add_argument("--isolate", action="store_true", help="dl_iterate_phdr shows only it")
+
+    command = commands.add_parser("pack", help="write one target's pack for a split library")
+    command.add_argument("library")
+    command.add_argument("device_code", nargs="+", type=Path, help="in link order")
+    command.add_argument("--gfx", required=True)
+    command.add_argument("--source-id", required=True)
+
+    command = commands.add_parser("self-test", help="add the manifest and post-link script")
+    for option in ("--binaries", "--dlopen", "--files"):
+        command.add_argument(option, nargs="+", default=[], metavar="PATTERN")
+    command.add_argument("--gfx")
+    return parser
+
+
+def _the_library(prefix: Path, pattern: str) -> Path:
+    found = {path.resolve() for path in prefix.glob(pattern)}
+    if len(found) != 1:
+        raise HelperError(f"{pattern} must match one library, and matches {len(found)}")
+    return found.pop()
+
+
+def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
+    """Returns the edits made to Debian's files."""
+    match args.command:
+        case "repackage":
+            files = repackage.unpack(prefix, args.only, args.skip)
+            return list(repackage.relocate(files, prefix))
+        case "unpack":
+            repackage.unpack(args.folder, args.only, [])
+            return []
+        case "self-test":
+            self_test.add_self_test(
+                prefix,
+                os.environ["PKG_NAME"],
+                os.environ["PKG_VERSION"],
+                binaries=args.binaries,
+                dlopen=args.dlopen,
+                files=args.files,
+                gfx=args.gfx,
+            )
+            return []
+    library = _the_library(prefix, args.library)
+    match args.command:
+        case "private-llvm":
+            return private_llvm.privatize(library)
+        case "drop-dependency":
+            names = floors.drop_dependencies(library, [args.dependency], args.symbols, args.stub)
+            edit = f"{library.name}: {len(names)} imports of {args.dependency} bind to {args.stub}"
+            return [edit] if names else []
+        case "split":
+            return split.split(library, prefix, args.package, args.source_id, args.isolate)
+        case _:
+            code = args.device_code
+            pack = kernel_pack.write_pack(library, prefix, args.gfx, args.source_id, code)
+            return [f"{pack.name}: the {args.gfx} code objects of {library.name}, compressed anew"]
+
+
+def main() -> None:
+    args = _parser().parse_args()
+    try:
+        notice.record(_run(args, Path(os.environ["PREFIX"])))
+    except HelperError as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()

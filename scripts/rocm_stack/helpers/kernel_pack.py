@@ -1,0 +1,98 @@
+"""Writes one target's code objects as a kernel pack for a split library.
+
+The layout is that of src/kernel_loader/format.h; docs/kernel-packs.md explains it.
+"""
+
+import struct
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import zstandard
+
+from . import HelperError
+from .elf import Elf, is_host_binary
+from .kernel_list import Unit, fingerprint, list_units
+from .offload_bundle import read_bundles, target_of
+from .split import FORMAT, Descriptor
+
+_PRELUDE = struct.Struct("<8sII")
+_TABLE = struct.Struct("<32s24sQ")
+_ENTRY = struct.Struct("<64sQQQQ")
+# Higher levels save a few percent and take minutes.
+_ZSTD_LEVEL = 12
+
+
+@dataclass(frozen=True)
+class Entry:
+    entry_id: str
+    unit: int
+    code: bytes
+
+
+def encode(gfx: str, host_fingerprint: bytes, entries: Sequence[Entry]) -> bytes:
+    compressor = zstandard.ZstdCompressor(level=_ZSTD_LEVEL, write_checksum=True)
+    table, frames = _TABLE.pack(host_fingerprint, gfx.encode(), len(entries)), bytearray()
+    for entry in entries:
+        frame = compressor.compress(entry.code)
+        sizes = len(frames), len(frame), len(entry.code)
+        table += _ENTRY.pack(entry.entry_id.encode(), entry.unit, *sizes)
+        frames += frame
+    table_frame = compressor.compress(table)
+    return _PRELUDE.pack(b"HIPKPACK", FORMAT, len(table_frame)) + table_frame + frames
+
+
+def match_units(units: Sequence[Unit], defined: Sequence[frozenset[str]]) -> Iterator[int]:
+    """For each unit, the index of its code object, given the names that each one defines.
+
+    Both are in link order. Compiling only the device side also gives code objects for
+    files that register nothing, which are passed over.
+    """
+    spare = len(defined) - len(units)
+    if spare < 0:
+        raise HelperError(f"the library has {len(units)} units, the device code {len(defined)}")
+    at = 0
+    for index, unit in enumerate(units):
+        while not unit.kernels <= defined[at]:
+            if at - index == spare:
+                missing = min(unit.kernels - defined[at])
+                raise HelperError(f"the device code is not this library's: it lacks {missing}")
+            at += 1
+        yield at
+        at += 1
+
+
+def _code_objects(files: Iterable[Path], gfx: str) -> dict[str, list[bytes]]:
+    """By entry id, since a target can have several: gfx90a has one per XNACK mode."""
+    found: dict[str, list[bytes]] = {}
+    for file in files:
+        data = file.read_bytes()
+        if is_host_binary(file):
+            elf = Elf(data, file.name)
+            data = elf.contents(elf.section(".hip_fatbin"))
+        for bundle in read_bundles(data):
+            for entry_id, code in bundle.items():
+                if target_of(entry_id) == gfx:
+                    found.setdefault(entry_id, []).append(code)
+    if not found:
+        raise HelperError(f"the device code has nothing for {gfx}")
+    return found
+
+
+def write_pack(
+    library: Path, prefix: Path, gfx: str, source_id: str, device_code: Iterable[Path]
+) -> Path:
+    """Pack the code in unsplit libraries or bundle files, and put it beside the library."""
+    descriptor = Descriptor.read(library)
+    units = list_units(library, prefix)
+    if fingerprint(units, source_id) != descriptor.fingerprint:
+        raise HelperError(f"{library.name} was built from another source than {source_id}")
+    entries = []
+    for entry_id, codes in _code_objects(device_code, gfx).items():
+        defined = [frozenset(s.name for s in Elf(c).dynamic_symbols() if s.defined) for c in codes]
+        matches = match_units(units, defined)
+        entries += [Entry(entry_id, unit, codes[at]) for unit, at in enumerate(matches)]
+    pack = library.parent / "hip-kernels" / gfx / f"{descriptor.library}.pack"
+    pack.parent.mkdir(parents=True, exist_ok=True)
+    pack.write_bytes(encode(gfx, descriptor.fingerprint, entries))
+    return pack

@@ -1,0 +1,51 @@
+"""Turns Debian packages into relocatable files in a conda prefix."""
+
+import os
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from . import HelperError, cmake_configs, debian, floors, notice
+from .elf import is_host_binary
+from .linking import search_own_folder
+
+# Where a recipe puts its sources, relative to the work folder.
+_DEBS = Path("debs")
+_BASE_FILES = Path("common-licenses.deb")
+
+
+def unpack(prefix: Path, only: Sequence[str], skip: Sequence[str]) -> list[debian.Installed]:
+    def wanted(path: str) -> bool:
+        return any(fnmatchcase(path, p) for p in only or ["*"]) and not any(
+            fnmatchcase(path, p) for p in skip
+        )
+
+    packages = [debian.unpack(deb, prefix, wanted) for deb in sorted(_DEBS.glob("*.deb"))]
+    files = [file for package in packages for file in package.files]
+    paths = [str(file.path.relative_to(prefix)) for file in files]
+    for pattern in only or ["*"]:
+        if not any(fnmatchcase(path, pattern) for path in paths):
+            raise HelperError(f"the Debian packages have no file that matches {pattern}")
+    notice.write(packages, debian.common_licenses(_BASE_FILES))
+    return files
+
+
+def relocate(files: Sequence[debian.Installed], prefix: Path) -> Iterator[str]:
+    """Edit the files that need it, yielding a line for each edit."""
+    for file in files:
+        path = file.path
+        if path.is_symlink():
+            continue
+        if path.suffix == ".cmake":
+            levels = file.debian_path.count("/") - len(path.relative_to(prefix).parts)
+            text = path.read_text()
+            if (relocated := cmake_configs.relocate(text, levels)) != text:
+                path.write_text(relocated)
+                yield f"{path.name}: paths follow the new layout"
+        elif is_host_binary(path):
+            # Builders export the variant keys that a recipe uses.
+            glibc_floor = os.environ["c_stdlib_version"]  # noqa: SIM112
+            for old, new in floors.lower(path, glibc_floor).items():
+                yield f"{path.name}: the import of {old} binds to {new}, of any version"
+            search_own_folder(path)
+            yield f"{path.name}: DT_RPATH is $ORIGIN"

@@ -1,0 +1,57 @@
+"""Gives a package its manifest, and the post-link script that checks it."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import HelperError
+
+_LINK_SCRIPT = """\
+#!/bin/sh
+exec "$PREFIX/bin/rocm-doctor" post-link {package}
+"""
+
+
+def _matching(prefix: Path, patterns: Sequence[str]) -> list[str]:
+    paths = []
+    for pattern in patterns:
+        found = sorted(str(path.relative_to(prefix)) for path in prefix.glob(pattern))
+        if not found:
+            raise HelperError(f"no installed file matches {pattern}")
+        paths += found
+    return paths
+
+
+def add_self_test(
+    prefix: Path,
+    package: str,
+    version: str,
+    *,
+    binaries: Sequence[str],
+    dlopen: Sequence[str],
+    files: Sequence[str],
+    gfx: str | None,
+) -> None:
+    manifest = {
+        "format": 1,
+        "package": package,
+        "version": version,
+        "binaries": _matching(prefix, binaries),
+        "dlopen": _matching(prefix, dlopen),
+        "gfx": gfx,
+        "files": {
+            path: {
+                "size": (prefix / path).stat().st_size,
+                "sha256": hashlib.sha256((prefix / path).read_bytes()).hexdigest(),
+            }
+            for path in _matching(prefix, files)
+        },
+    }
+    manifest_file = prefix / f"share/rocm-stack/manifests/{package}.json"
+    manifest_file.parent.mkdir(parents=True, exist_ok=True)
+    manifest_file.write_text(json.dumps(manifest, indent=1) + "\n")
+    script = prefix / f"bin/.{package}-post-link.sh"
+    script.parent.mkdir(exist_ok=True)
+    script.write_text(_LINK_SCRIPT.format(package=package))
+    script.chmod(0o755)

@@ -1,0 +1,28 @@
+// A split library in this process, with the packs found beside it.
+#pragma once
+
+#include <stddef.h>
+
+#include "pack.h"
+
+struct library {
+    struct library *next;
+    const void *base;
+    struct descriptor descriptor;
+    char *packs_folder;
+    struct pack *packs;
+    size_t pack_count;
+    void **bundles; // one per unit; HIP reads them for as long as the process lives
+};
+
+// Reads the packs for this machine's GPUs.
+struct library *library_open(const char *path, const void *base, const struct descriptor *host);
+
+// The offload bundle that the compiler would have put in the library for this unit.
+const void *library_bundle(struct library *library, uint32_t unit);
+
+// Why a GPU cannot run the library's kernels, or NULL. Lasts until the thread's next call.
+const char *library_problem(const struct library *library, const char *gfx, const char *card);
+
+// For memory without which the library cannot load at all.
+void *must_have(void *allocation);

@@ -1,0 +1,52 @@
+"""What a user does at a shell, for the tests to read like."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+LAUNCHER = ROOT / "scripts/rocm-stack"
+
+
+def run(*command, check=True, timeout=600, **options):
+    """The result's stdout has stderr in it too, in order."""
+    result = subprocess.run(
+        [str(word) for word in command],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+        timeout=timeout,
+        **{"stdin": subprocess.DEVNULL, **options},
+    )
+    if check:
+        assert result.returncode == 0, result.stdout[-6000:]
+    return result
+
+
+def bare(*command, **options):
+    """As under `env -i`: no activation, no PATH, no home."""
+    return run(*command, **{**options, "env": options.get("env", {})})
+
+
+def on_virtual(prefix, gfx, *options):
+    """The start of a command line that runs on virtual GPUs."""
+    return [prefix / "bin/rocm-vgpu", "--gfx", gfx, *options, "--"]
+
+
+def dispatches(trace):
+    return [json.loads(line) for line in trace.read_text().splitlines()] if trace.exists() else []
+
+
+def micromamba_create(prefix, channel, *specs, under=(), **options):
+    from rocm_stack.cache import Cache
+    from rocm_stack.channel import conda_forge
+
+    return run(
+        *under,
+        *("micromamba", "create", "--yes", "--prefix", prefix, "--override-channels"),
+        *("-c", channel.as_uri(), "-c", conda_forge(), *specs),
+        env=os.environ | {"CONDA_PKGS_DIRS": str(Cache.from_environment().root / "pkgs")},
+        **options,
+    )
