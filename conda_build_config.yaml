@@ -9,6 +9,9 @@ rocm_version:
   - "7.2"
 gfx_target:
   - gfx1100
+# What rocm-all-targets takes in, separated by spaces. `rocm-stack build` sets it from the channel.
+channel_targets:
+  - gfx1100
 
 # GCC 12 is the newest whose libstdc++ is 3.4.30, our floor: another module may
 # load the system's copy before ours.

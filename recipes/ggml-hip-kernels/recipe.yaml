@@ -1,0 +1,60 @@
+context:
+  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
+
+package:
+  name: ggml-hip-${{ gfx_target }}
+  version: ${{ ggml_version }}
+
+source:
+  - url: file://${{ cache }}/downloads/${{ llama_cpp_python_sha256 }}.tar.gz
+    sha256: ${{ llama_cpp_python_sha256 }}
+  - path: ../shared/configure.sh
+  - path: ../../scripts/rocm_stack/helpers
+    target_directory: helpers
+
+build:
+  number: ${{ build_number }}
+  string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
+  script:
+    env:
+      CCACHE_DIR: ${{ cache }}/ccache
+      SOURCE_ID: ${{ llama_cpp_python_sha256 }}
+      GFX_TARGET: ${{ gfx_target }}
+    file: build.sh
+
+requirements:
+  build:
+    - ${{ compiler("c") }}
+    - ${{ compiler("cxx") }}
+    - ${{ stdlib("c") }}
+    - ccache
+    - cmake
+    - ninja
+    - hipcc
+    - python
+    - python-debian
+    - zstandard
+    - patchelf >=0.18
+  host:
+    - ggml-hip
+    - hip-devel
+  run:
+    # ggml hands some matmuls to rocBLAS.
+    - rocblas-tensile-${{ gfx_target }}
+    - rocm-doctor
+    - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    - ${{ pin_subpackage("ggml-hip-" ~ gfx_target, exact=True) }}
+
+tests:
+  - package_contents:
+      files:
+        - lib/hip-kernels/${{ gfx_target }}/libggml-hip.pack
+  - script:
+      - rocm-doctor linkage
+
+about:
+  homepage: https://github.com/ggml-org/ggml
+  summary: The kernel pack of ggml's HIP backend for ${{ gfx_target }}
+  license: MIT AND NCSA AND SunPro
+  license_file: licenses/

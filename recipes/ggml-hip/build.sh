@@ -1,0 +1,13 @@
+#!/bin/bash
+set -euo pipefail
+# shellcheck source=recipes/shared/configure.sh
+source configure.sh
+
+# Only the host side is compiled. Each unit registers this in place of device code, and
+# the splitter cuts it out as it would the real thing.
+head -c 256 /dev/zero > no-device-code
+configure_hip OFF "--offload-host-only -Xclang -fcuda-include-gpubinary -Xclang $PWD/no-device-code"
+cmake --build build --target ggml-hip
+"$STRIP" --strip-unneeded build/bin/libggml-hip.so -o "$PREFIX/lib/libggml-hip.so"
+python -m helpers split lib/libggml-hip.so --package ggml-hip --source-id "$SOURCE_ID"
+python -m helpers self-test --binaries lib/libggml-hip.so

@@ -1,0 +1,68 @@
+context:
+  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
+
+package:
+  name: ggml-hip
+  version: ${{ ggml_version }}
+
+source:
+  - url: file://${{ cache }}/downloads/${{ llama_cpp_python_sha256 }}.tar.gz
+    sha256: ${{ llama_cpp_python_sha256 }}
+    patches:
+      - patches/0001-leave-out-gpus-that-have-no-kernels.patch
+  - path: ../shared/configure.sh
+  - path: ../../scripts/rocm_stack/helpers
+    target_directory: helpers
+
+build:
+  number: ${{ build_number }}
+  string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
+  script:
+    env:
+      CCACHE_DIR: ${{ cache }}/ccache
+      SOURCE_ID: ${{ llama_cpp_python_sha256 }}
+    file: build.sh
+  dynamic_linking:
+    # The helper has set the rpath, and a second pass can corrupt what it edited.
+    binary_relocation: false
+
+requirements:
+  build:
+    - ${{ compiler("c") }}
+    - ${{ compiler("cxx") }}
+    - ${{ stdlib("c") }}
+    - ccache
+    - cmake
+    - ninja
+    - hipcc
+    - python
+    - python-debian
+    - zstandard
+    - patchelf >=0.18
+  host:
+    - ggml
+    - hip-devel
+    - hip-kernel-loader
+    - hipblas
+    - rocblas
+  run:
+    - rocm-doctor
+    - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    - ${{ pin_subpackage("ggml-hip", exact=True) }}
+
+tests:
+  - package_contents:
+      files:
+        exists:
+          - lib/libggml-hip.so
+        not_exists:
+          - lib/hip-kernels/**
+  - script:
+      - rocm-doctor linkage
+
+about:
+  homepage: https://github.com/ggml-org/ggml
+  summary: The HIP backend of ggml, host code only; the kernels are in ggml-hip-<gfx>
+  license: MIT
+  license_file: licenses/

@@ -1,0 +1,11 @@
+#!/bin/bash
+set -euo pipefail
+# shellcheck source=recipes/shared/configure.sh
+source configure.sh
+
+configure -DGGML_CPU_ALL_VARIANTS=ON
+cmake --build build --target ggml
+cmake --install build/ggml --strip
+# Tinyblas has its own copyright holder, named only in its source.
+sed '/^$/q' vendor/llama.cpp/ggml/src/ggml-cpu/llamafile/sgemm.cpp > licenses/tinyblas
+python -m helpers self-test --binaries "lib/libggml*.so"

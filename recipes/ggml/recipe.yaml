@@ -1,0 +1,69 @@
+context:
+  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
+
+package:
+  name: ggml
+  version: ${{ ggml_version }}
+
+source:
+  - url: file://${{ cache }}/downloads/${{ llama_cpp_python_sha256 }}.tar.gz
+    sha256: ${{ llama_cpp_python_sha256 }}
+    patches:
+      - patches/0001-load-backends-from-beside-libggml.patch
+      - patches/0002-report-a-backend-that-fails-to-load.patch
+  - path: ../shared/configure.sh
+  - path: ../../scripts/rocm_stack/helpers
+    target_directory: helpers
+
+build:
+  number: ${{ build_number }}
+  string: h${{ inputs_hash | default(hash) }}_${{ build_number }}
+  script:
+    env:
+      CCACHE_DIR: ${{ cache }}/ccache
+    file: build.sh
+
+requirements:
+  build:
+    - ${{ compiler("c") }}
+    - ${{ compiler("cxx") }}
+    - ${{ stdlib("c") }}
+    - ccache
+    - cmake
+    - ninja
+    - python
+    - python-debian
+    - zstandard
+    - patchelf >=0.18
+  host:
+    - libgomp
+  run:
+    - libgomp
+    - rocm-doctor
+  run_constraints:
+    # It ships its own libggml under the same paths.
+    - whisper.cpp <0a0
+  run_exports:
+    # Its ABI changes within a version.
+    - ${{ pin_subpackage("ggml", exact=True) }}
+
+tests:
+  - package_contents:
+      include:
+        - ggml.h
+      files:
+        - lib/libggml.so
+        - lib/libggml-base.so
+        - lib/libggml-cpu-x64.so
+        - lib/libggml-cpu-sse42.so
+        - lib/libggml-cpu-haswell.so
+        - lib/libggml-cpu-skylakex.so
+        - lib/cmake/ggml/ggml-config.cmake
+  - script:
+      - rocm-doctor linkage
+
+about:
+  homepage: https://github.com/ggml-org/ggml
+  summary: The tensor library of llama.cpp, with a CPU backend for each x86 level
+  license: MIT
+  license_file: licenses/

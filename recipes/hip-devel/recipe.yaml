@@ -1,0 +1,70 @@
+context:
+  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
+
+package:
+  name: hip-devel
+  version: ${{ hip_dev_version }}
+
+source:
+  - url: file://${{ cache }}/downloads/${{ hip_dev_sha256 }}
+    sha256: ${{ hip_dev_sha256 }}
+    file_name: hip_dev.deb
+    target_directory: debs
+  - url: file://${{ cache }}/downloads/${{ rocr_dev_sha256 }}
+    sha256: ${{ rocr_dev_sha256 }}
+    file_name: rocr_dev.deb
+    target_directory: debs
+  - url: file://${{ cache }}/downloads/${{ comgr_dev_sha256 }}
+    sha256: ${{ comgr_dev_sha256 }}
+    file_name: comgr_dev.deb
+    target_directory: debs
+  - url: file://${{ cache }}/downloads/${{ licenses_sha256 }}
+    sha256: ${{ licenses_sha256 }}
+    file_name: common-licenses.deb
+  - path: ../../scripts/rocm_stack/helpers
+    target_directory: helpers
+
+build:
+  number: ${{ build_number }}
+  string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
+  script:
+    # include/hsa/hsa is a link to its own folder.
+    - python -m helpers repackage --skip include/hsa/hsa
+
+requirements:
+  build:
+    - python
+    - python-debian
+    - zstandard
+    - patchelf >=0.18
+  host:
+    - hip-runtime-amd
+    - rocm-comgr
+    - rocr-runtime
+  run:
+    # The CMake configs name the libraries by their full file names.
+    - ${{ pin_compatible("hip-runtime-amd", exact=True) }}
+    - ${{ pin_compatible("rocm-comgr", exact=True) }}
+    - ${{ pin_compatible("rocr-runtime", exact=True) }}
+    - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    - hip-runtime-amd >=${{ hip_version }}
+    - rocm-version ${{ rocm_version }}.*
+
+tests:
+  - package_contents:
+      include:
+        - hip/hip_runtime.h
+        - hsa/hsa.h
+        - amd_comgr/amd_comgr.h
+      files:
+        - lib/libamdhip64.so
+        - lib/cmake/hip/hip-config.cmake
+        - lib/cmake/hip-lang/hip-lang-config.cmake
+        - share/hip/version
+
+about:
+  homepage: https://github.com/ROCm/rocm-systems
+  summary: Headers and CMake configs of HIP, the HSA runtime and comgr
+  license: MIT AND NCSA AND BSD-2-Clause AND BSD-3-Clause AND Apache-2.0 WITH LLVM-exception
+  license_file: licenses/

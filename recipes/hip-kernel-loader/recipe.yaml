@@ -1,0 +1,45 @@
+package:
+  name: hip-kernel-loader
+  version: "1.0.0"
+
+source:
+  - path: ../../src/kernel_loader
+  - path: ../../LICENSE
+  - path: ../../scripts/rocm_stack/helpers
+    target_directory: helpers
+
+build:
+  number: ${{ build_number }}
+  string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
+
+requirements:
+  build:
+    - ${{ compiler("c") }}
+    - ${{ stdlib("c") }}
+    - python
+    - python-debian
+    - zstandard
+    - patchelf >=0.18
+  host:
+    - hip-devel
+    - zstd
+  run:
+    - rocm-doctor
+    - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    - ${{ pin_subpackage("hip-kernel-loader", upper_bound="x") }}
+
+tests:
+  - package_contents:
+      include:
+        - hip_kernel_loader.h
+      files:
+        - lib/libhip_kernel_loader.so.1
+        - libexec/hip-kernel-list
+  - script:
+      - rocm-doctor linkage
+
+about:
+  summary: Hands installed kernel packs to HIP, for libraries that ship no device code
+  license: BSD-3-Clause
+  license_file: LICENSE

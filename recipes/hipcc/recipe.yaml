@@ -1,0 +1,51 @@
+package:
+  name: hipcc
+  version: ${{ hip_version }}
+
+source:
+  - path: ../../LICENSE
+
+build:
+  number: ${{ build_number }}
+  string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
+  script:
+    env:
+      CLANG_VERSION: ${{ hip_clang_version }}
+    file: build.sh
+
+requirements:
+  run:
+    - clang-${{ hip_clang_version }}
+    # For clang-offload-bundler.
+    - clang-tools ${{ hip_clang_version }}.*
+    - lld ${{ hip_clang_version }}.*
+    # The C++ library and glibc that host code is built against, which set its floors.
+    - gxx_impl_linux-64 ${{ cxx_compiler_version }}.*
+    - sysroot_linux-64 ${{ c_stdlib_version }}.*
+    - hip-devel
+    - rocm-device-libs
+    - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    strong:
+      - hip-runtime-amd >=${{ hip_version }}
+      - rocm-version ${{ rocm_version }}.*
+
+tests:
+  - package_contents:
+      bin:
+        - hipcc
+        - hip-clang++
+  - script:
+      - hipcc test.hip -o test
+      - ./test
+    files:
+      recipe:
+        - test.hip
+
+about:
+  summary: A HIP compiler driver on conda-forge's clang
+  description: |
+    hipcc compiles and links HIP programs against this environment. hip-clang++ is clang with
+    the same search paths and nothing more, for CMAKE_HIP_COMPILER.
+  license: BSD-3-Clause
+  license_file: LICENSE

@@ -1,0 +1,27 @@
+#!/bin/bash
+set -euo pipefail
+# shellcheck source=recipes/shared/configure.sh
+source configure.sh
+
+# The server's web page would be downloaded, or built from downloads.
+configure -DLLAMA_USE_SYSTEM_GGML=ON -DLLAMA_BUILD_COMMON=ON -DLLAMA_BUILD_TOOLS=ON \
+    -DLLAMA_OPENSSL=ON -DCMAKE_REQUIRE_FIND_PACKAGE_OpenSSL=ON \
+    -DLLAMA_BUILD_UI=OFF -DLLAMA_USE_PREBUILT_UI=OFF
+cmake --build build
+cmake --install build --strip
+sed -i "s|$PREFIX|\${pcfiledir}/../..|" "$PREFIX/lib/pkgconfig/llama.pc"
+
+vendor=vendor/llama.cpp/vendor
+cp vendor/llama.cpp/licenses/LICENSE-jsonhpp licenses/nlohmann-json
+cp $vendor/cpp-httplib/LICENSE licenses/cpp-httplib
+cp $vendor/hash/rotate-bits/LICENSE.md licenses/rotate-bits
+cp $vendor/hash/sha256/LICENSE licenses/sha256
+cp $vendor/hash/xxhash/LICENSE licenses/xxhash
+# These have their licence only in their source.
+sed -n '/^This software is available/,$p' $vendor/miniaudio/miniaudio.h > licenses/miniaudio
+sed -n '/^This software is available/,$p' $vendor/stb/stb_image.h > licenses/stb_image
+sed -n '/This is free and unencumbered/,/\*\//p' $vendor/sheredom/subprocess.h > licenses/subprocess
+sed '/\*\//q' $vendor/hash/sha1/sha1.c > licenses/sha1
+test -z "$(find licenses -empty)"
+
+python -m helpers self-test --binaries "lib/libllama*.so" lib/libmtmd.so "bin/llama-*"

@@ -1,0 +1,72 @@
+context:
+  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
+
+package:
+  name: llama.cpp
+  version: ${{ llama_cpp_version }}
+
+source:
+  - url: file://${{ cache }}/downloads/${{ llama_cpp_python_sha256 }}.tar.gz
+    sha256: ${{ llama_cpp_python_sha256 }}
+  - path: ../shared/configure.sh
+  - path: ../../scripts/rocm_stack/helpers
+    target_directory: helpers
+
+build:
+  number: ${{ build_number }}
+  string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
+  script:
+    env:
+      CCACHE_DIR: ${{ cache }}/ccache
+    file: build.sh
+  # A program finds its libraries from its real path, which must not be a package cache.
+  always_copy_files:
+    - bin/llama-*
+
+requirements:
+  build:
+    - ${{ compiler("c") }}
+    - ${{ compiler("cxx") }}
+    - ${{ stdlib("c") }}
+    - ccache
+    - cmake
+    - ninja
+    - python
+    - python-debian
+    - zstandard
+    - patchelf >=0.18
+  host:
+    - ggml
+    - openssl
+  run:
+    - ggml-hip
+    - rocm-doctor
+    - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    # Its ABI changes within a version.
+    - ${{ pin_subpackage("llama.cpp", exact=True) }}
+
+tests:
+  - package_contents:
+      bin:
+        - llama-bench
+        - llama-cli
+        - llama-quantize
+        - llama-server
+      include:
+        - llama.h
+      files:
+        exists:
+          - lib/libllama.so
+          - lib/libmtmd.so
+        not_exists:
+          - lib/libggml*
+  - script:
+      - rocm-doctor linkage
+      - llama-cli --version
+
+about:
+  homepage: https://github.com/ggml-org/llama.cpp
+  summary: LLM inference in C and C++, with its tools, on the shared ggml
+  license: MIT AND BSD-2-Clause AND Unlicense
+  license_file: licenses/

@@ -1,0 +1,61 @@
+context:
+  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
+
+package:
+  name: rocblas-tensile-${{ gfx_target }}
+  version: ${{ rocblas_version }}
+
+source:
+  - url: file://${{ cache }}/downloads/${{ rocblas_sha256 }}
+    sha256: ${{ rocblas_sha256 }}
+    file_name: rocblas.deb
+    target_directory: debs
+  - url: file://${{ cache }}/downloads/${{ licenses_sha256 }}
+    sha256: ${{ licenses_sha256 }}
+    file_name: common-licenses.deb
+  - path: ../../scripts/rocm_stack/helpers
+    target_directory: helpers
+
+build:
+  number: ${{ build_number }}
+  string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
+  script:
+    env:
+      GFX_TARGET: ${{ gfx_target }}
+      SOURCE_ID: ${{ rocblas_sha256 }}
+    file: build.sh
+  dynamic_linking:
+    # These ELF files are GPU code.
+    binary_relocation: false
+
+requirements:
+  build:
+    - python
+    - python-debian
+    - zstandard
+    - patchelf >=0.18
+  host:
+    - rocblas
+    - rocblas-tensile-common
+  run:
+    - ${{ pin_compatible("rocblas", exact=True) }}
+    # The post-link matmul goes through it.
+    - hipblas
+    - rocm-doctor
+    - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    - ${{ pin_subpackage("rocblas-tensile-" ~ gfx_target, exact=True) }}
+
+tests:
+  - package_contents:
+      files:
+        - lib/hip-kernels/${{ gfx_target }}/librocblas.pack
+        - lib/rocblas/*/library/TensileLibrary_lazy_${{ gfx_target }}.dat
+  - script:
+      - rocm-doctor linkage
+
+about:
+  homepage: https://github.com/ROCm/rocm-libraries
+  summary: The Tensile files and the kernel pack of rocBLAS for ${{ gfx_target }}
+  license: MIT AND BSD-3-Clause AND BSD-3-Clause-Open-MPI AND NCSA
+  license_file: licenses/

@@ -1,0 +1,41 @@
+package:
+  name: rocm-compat
+  version: "1.0.0"
+
+source:
+  - path: ../../src/compat
+  - path: ../../LICENSE
+  - path: ../../scripts/rocm_stack/helpers
+    target_directory: helpers
+
+build:
+  number: ${{ build_number }}
+  string: h${{ inputs_hash | default(hash) }}_${{ build_number }}
+
+requirements:
+  build:
+    - ${{ compiler("cxx") }}
+    - ${{ stdlib("c") }}
+    - python
+    - python-debian
+    - zstandard
+    - patchelf >=0.18
+  run:
+    - rocm-doctor
+  run_exports:
+    - ${{ pin_subpackage("rocm-compat", upper_bound="x") }}
+
+tests:
+  - package_contents:
+      strict: true
+      files:
+        - lib/librocm_compat.so.1
+        - bin/.rocm-compat-post-link.sh
+        - share/rocm-stack/manifests/rocm-compat.json
+  - script:
+      - rocm-doctor linkage
+
+about:
+  summary: The few symbols that let the ROCm libraries load on older glibc and libstdc++
+  license: BSD-3-Clause
+  license_file: LICENSE

@@ -1,0 +1,50 @@
+context:
+  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
+
+package:
+  name: rocm-device-libs
+  version: ${{ device_libs_version }}
+
+source:
+  - url: file://${{ cache }}/downloads/${{ device_libs_sha256 }}
+    sha256: ${{ device_libs_sha256 }}
+    file_name: device_libs.deb
+    target_directory: debs
+  - url: file://${{ cache }}/downloads/${{ licenses_sha256 }}
+    sha256: ${{ licenses_sha256 }}
+    file_name: common-licenses.deb
+  - path: ../../scripts/rocm_stack/helpers
+    target_directory: helpers
+
+build:
+  number: ${{ build_number }}
+  string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
+  script:
+    - python -m helpers repackage
+    # For packages that compile the bitcode into their kernels.
+    - mkdir -p "$PREFIX/share/licenses" && cp -r licenses "$PREFIX/share/licenses/$PKG_NAME"
+
+requirements:
+  build:
+    - python
+    - python-debian
+    - zstandard
+    - patchelf >=0.18
+  run:
+    - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    # The bitcode is compiled in, so only the release has to match.
+    - rocm-version ${{ rocm_version }}.*
+
+tests:
+  - package_contents:
+      files:
+        - amdgcn/bitcode/ockl.bc
+        - amdgcn/bitcode/ocml.bc
+        - lib/cmake/AMDDeviceLibs/AMDDeviceLibsConfig.cmake
+
+about:
+  homepage: https://github.com/ROCm/llvm-project
+  summary: The bitcode libraries that clang links into AMD GPU code
+  license: NCSA AND SunPro AND MIT AND Apache-2.0 WITH LLVM-exception
+  license_file: licenses/

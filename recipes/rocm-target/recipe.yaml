@@ -1,0 +1,30 @@
+package:
+  name: rocm-${{ gfx_target }}
+  version: ${{ rocm_version }}
+
+source:
+  - path: ../../LICENSE
+
+build:
+  number: ${{ build_number }}
+  string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
+
+requirements:
+  run:
+    - ggml-hip-${{ gfx_target }}
+    - rocblas-tensile-${{ gfx_target }}
+    - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    - ${{ pin_subpackage("rocm-" ~ gfx_target, upper_bound="x.x") }}
+
+tests:
+  - package_contents:
+      strict: true
+  - script:
+      - test -f "$PREFIX/lib/hip-kernels/${{ gfx_target }}/librocblas.pack"
+      - test -f "$PREFIX/lib/hip-kernels/${{ gfx_target }}/libggml-hip.pack"
+
+about:
+  summary: The ROCm stack with every kernel that a ${{ gfx_target }} GPU needs
+  license: BSD-3-Clause
+  license_file: LICENSE

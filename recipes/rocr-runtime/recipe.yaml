@@ -1,0 +1,60 @@
+context:
+  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
+
+package:
+  name: rocr-runtime
+  version: ${{ rocr_version }}
+
+source:
+  - url: file://${{ cache }}/downloads/${{ rocr_sha256 }}
+    sha256: ${{ rocr_sha256 }}
+    file_name: rocr.deb
+    target_directory: debs
+  - url: file://${{ cache }}/downloads/${{ licenses_sha256 }}
+    sha256: ${{ licenses_sha256 }}
+    file_name: common-licenses.deb
+  - path: ../../scripts/rocm_stack/helpers
+    target_directory: helpers
+
+build:
+  number: ${{ build_number }}
+  string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
+  script:
+    - python -m helpers repackage
+    - python -m helpers self-test --binaries lib/libhsa-runtime64.so.1
+  dynamic_linking:
+    # The helper has set the rpath, and a second pass can corrupt what it edited.
+    binary_relocation: false
+
+requirements:
+  build:
+    - python
+    - python-debian
+    - zstandard
+    - patchelf >=0.18
+  host:
+    - elfutils
+    - libdrm
+    - libnuma
+    - rocm-compat
+  run:
+    - __glibc >=${{ c_stdlib_version }}
+    - libgcc >=${{ cxx_compiler_version }}
+    - libstdcxx >=${{ cxx_compiler_version }}
+    - rocm-doctor
+    - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    - ${{ pin_subpackage("rocr-runtime", upper_bound="x.x") }}
+
+tests:
+  - package_contents:
+      files:
+        - lib/libhsa-runtime64.so.1
+  - script:
+      - rocm-doctor linkage
+
+about:
+  homepage: https://github.com/ROCm/rocm-systems
+  summary: The HSA runtime, which talks to the amdgpu kernel driver
+  license: NCSA AND MIT AND BSD-2-Clause AND BSD-3-Clause AND Apache-2.0 WITH LLVM-exception
+  license_file: licenses/

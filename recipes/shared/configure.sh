@@ -1,0 +1,35 @@
+#!/bin/bash
+# The CMake settings that ggml, ggml-hip and llama.cpp share, so that they agree.
+
+# Compiles are cached by source, headers, flags and compiler alone, so that a change to
+# anything else in the stack, or an interruption, never repeats them.
+export CCACHE_COMPILERCHECK='%compiler% --version' CCACHE_MAXSIZE=10G
+export CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime,pch_defines,time_macros
+export CMAKE_{C,CXX,HIP}_COMPILER_LAUNCHER=ccache
+export CMAKE_BUILD_PARALLEL_LEVEL=$CPU_COUNT
+# The sdist is no git checkout, but the folder around the build may be one.
+export GIT_CEILING_DIRECTORIES=$SRC_DIR
+
+mkdir -p licenses
+cp vendor/llama.cpp/LICENSE licenses/llama.cpp
+
+# configure [CMAKE_OPTION...]
+configure() {
+    # shellcheck disable=SC2086  # CMAKE_ARGS is a list of words
+    cmake -S vendor/llama.cpp -B build -G Ninja $CMAKE_ARGS -DCMAKE_BUILD_TYPE=Release \
+        -DCMAKE_PREFIX_PATH="$PREFIX" -DBUILD_SHARED_LIBS=ON -DLLAMA_BUILD_IS_DEV=OFF \
+        -DGGML_BACKEND_DL=ON -DGGML_NATIVE=OFF -DGGML_CCACHE=OFF \
+        -DLLAMA_BUILD_{COMMON,TOOLS,TESTS,EXAMPLES,APP}=OFF "$@"
+}
+
+# configure_hip TARGET FLAGS: for one side of the HIP backend, host or device.
+configure_hip() {
+    # Inputs of the compiler that ccache cannot see.
+    cat "$BUILD_PREFIX/etc/hipcc/clang.cfg" "$BUILD_PREFIX"/amdgcn/bitcode/*.bc > hipcc-inputs
+    export CCACHE_EXTRAFILES=$PWD/hipcc-inputs ROCM_PATH=$PREFIX
+    # FLAGS are for the release build alone: CMake's test programs need both sides.
+    configure -DGGML_CPU=OFF -DGGML_HIP=ON -DGGML_HIP_GRAPHS=ON \
+        -DCMAKE_HIP_COMPILER="$BUILD_PREFIX/bin/hip-clang++" -DCMAKE_HIP_ARCHITECTURES="$1" \
+        -DCMAKE_HIP_FLAGS_RELEASE="-O3 -DNDEBUG $2" \
+        -DCMAKE_MODULE_LINKER_FLAGS="$LDFLAGS -Wl,--build-id"
+}
