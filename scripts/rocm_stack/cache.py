@@ -2,7 +2,7 @@
 
 import fcntl
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,6 +36,24 @@ class Cache:
     @property
     def logs(self) -> Path:
         return self.root / "logs"
+
+    @property
+    def rattler(self) -> Path:
+        """rattler-build's copies of conda-forge's index and packages."""
+        return self.root / "rattler"
+
+    def package_of(self, key: str) -> Path | None:
+        return next((self.builds / key).glob("*/*.conda"), None)
+
+    def packages_of(self, keys: Iterable[str]) -> list[Path]:
+        """Of builds that are known to be done."""
+        return [next((self.builds / key).glob("*/*.conda")) for key in keys]
+
+    def keep_package(self, key: str, package: Path) -> None:
+        """Move a package in from the build folder. It is there whole or not at all."""
+        folder = self.builds / key / package.parent.name
+        folder.mkdir(parents=True, exist_ok=True)
+        package.replace(folder / package.name)
 
 
 @contextmanager

@@ -59,12 +59,15 @@ class Variants:
     def values(self, rocm: str) -> dict[str, str]:
         return {**self.shared_keys, **self.version_keys[rocm]}
 
+    def targets_of(self, rocm: str) -> list[str]:
+        return [name for name, target in self.targets.items() if rocm in target.rocm]
+
     def select_rocm(self, text: str | None) -> list[str]:
         known = self.rocm_versions
         return _select(self.default_rocm if text is None else text, "ROCm version", known, known)
 
     def select_gfx(self, text: str | None, rocm: str) -> list[str]:
-        built = [name for name, target in self.targets.items() if rocm in target.rocm]
+        built = self.targets_of(rocm)
         default = self.values(rocm)["gfx_target"]
         names = _select(default if text is None else text, "gfx target", self.targets, built)
         for name in names:

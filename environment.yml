@@ -1,0 +1,31 @@
+# The tools. scripts/rocm-stack creates this environment in the cache, and again when it changes.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.13
+  # Building and installing
+  - rattler-build=0.63
+  - py-rattler=0.26
+  - micromamba=2
+  - packaging
+  - pip
+  - psutil
+  - python-debian
+  - requests
+  - rich
+  - ruamel.yaml
+  - unearth
+  - urllib3
+  # Testing
+  - gxx_impl_linux-64=12
+  - sysroot_linux-64=2.34
+  - hypothesis
+  - mypy=1.20
+  - patchelf>=0.18
+  - pyelftools
+  - pytest
+  - ruff=0.16
+  - shellcheck
+  - types-psutil
+  - types-requests
+  - zstandard

@@ -1,0 +1,38 @@
+"""The test command: lint, types and tests."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from rocm_stack.console import say
+from rocm_stack.errors import StackError
+
+_COMPILER_PREFIX = Path(sys.prefix) / "bin/x86_64-conda-linux-gnu-"
+
+
+def _run(root: Path, command: Sequence[str]) -> None:
+    say(f"$ {' '.join(command[:4])}")
+    environment = os.environ | {"CC": f"{_COMPILER_PREFIX}gcc", "CXX": f"{_COMPILER_PREFIX}g++"}
+    # The tests run other Pythons, which must see only their own environments.
+    environment.pop("PYTHONPATH", None)
+    if subprocess.call(command, cwd=root, env=environment):
+        raise StackError(f"{command[0]} found problems.", "correct what it reports above.")
+
+
+def lint(root: Path) -> None:
+    scripts = [
+        str(file.relative_to(root))
+        for folder in ("recipes", "src", "tests")
+        for file in sorted((root / folder).rglob("*.sh"))
+    ]
+    folders = ["scripts", "src", "tests"]
+    _run(root, ["ruff", "check", *folders])
+    _run(root, ["ruff", "format", "--check", *folders])
+    _run(root, ["mypy"])
+    _run(root, ["shellcheck", "--external-sources", "scripts/rocm-stack", ".ci/run", *scripts])
+
+
+def run_tests(root: Path, full: bool) -> None:
+    _run(root, ["pytest", *([] if full else ["-m", "not full"])])

@@ -1,0 +1,161 @@
+"""The install command: from recipes to a tested environment."""
+
+import hashlib
+import json
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from rocm_doctor.topology import read_gpus
+from rocm_stack import build, channel, plan
+from rocm_stack.cache import Cache, locked
+from rocm_stack.console import say
+from rocm_stack.errors import StackError, UsageError
+from rocm_stack.process import run_logged
+from rocm_stack.variants import Variants
+
+DEFAULT_SPECS = ("llama-cpp-python", "llama-cpp-python-server")
+_GPU_CHECK_SKIPPED = 77
+
+
+def install(
+    variants: Variants,
+    cache: Cache,
+    *,
+    gfx: str | None,
+    rocm: str | None,
+    prefix: Path,
+    folder: Path,
+    specs: Sequence[str],
+    mirror: str | None,
+) -> None:
+    _check_prefix(prefix, folder, cache)
+    installed = _installed(prefix)
+    version = _choose_rocm(variants, rocm or installed.get("rocm-version", {}).get("version"))
+    targets = _choose_targets(variants, version, gfx, installed)
+    specs = [*(specs or DEFAULT_SPECS), *(f"rocm-{target}" for target in targets)]
+    names = {_spec_name(spec) for spec in specs}
+
+    # What the environment already has of ours moves with the rest, so that it stays consistent.
+    everything = build.plan_builds(variants, version, targets, folder)
+    builds = plan.with_dependencies(b for b in everything if b.package.name in {*names, *installed})
+    build.make(builds, variants, cache, folder, mirror)
+    for file in cache.packages_of(b.key for b in builds):
+        name, package_version, build_string = file.stem.rsplit("-", 2)
+        if name in installed and installed[name]["build"] != build_string:
+            specs.append(f"{name}={package_version}={build_string}")
+    _link(prefix, folder, [*specs, f"rocm-version={version}"], cache)
+    _self_test(prefix)
+
+
+def _check_prefix(prefix: Path, folder: Path, cache: Cache) -> None:
+    if folder.is_relative_to(prefix) or cache.root.is_relative_to(prefix):
+        raise UsageError(f"{prefix} would hold the channel or the cache.", "pass another --prefix.")
+    if not prefix.exists() or (prefix / "conda-meta/history").is_file():
+        return
+    if not prefix.is_dir() or any(path.name != "conda-meta" for path in prefix.iterdir()):
+        raise UsageError(
+            f"{prefix} holds other files and is not a conda environment.",
+            "pass a new or empty folder as --prefix. Nothing was changed.",
+        )
+
+
+def _installed(prefix: Path) -> dict[str, dict[str, str]]:
+    records = {}
+    for file in prefix.glob("conda-meta/*.json"):
+        try:
+            record = json.loads(file.read_bytes())
+            records[record["name"]] = record
+        except (ValueError, KeyError):
+            raise StackError(
+                f"{file} is damaged.", "delete that file, and run this again."
+            ) from None
+    return records
+
+
+def _choose_rocm(variants: Variants, text: str | None) -> str:
+    version, *others = variants.select_rocm(text)
+    if others:
+        raise UsageError("An environment holds one ROCm version.", "pass only one to --rocm.")
+    return version
+
+
+def _choose_targets(
+    variants: Variants, rocm: str, gfx: str | None, installed: Mapping[str, object]
+) -> list[str]:
+    """Those asked for, or this machine's, or the default; with those already installed."""
+    present = [target for target in variants.targets if f"rocm-{target}" in installed]
+    if gfx is None and not present:
+        gfx = ",".join(_detected_targets(variants, rocm)) or None
+    asked = [] if gfx is None and present else variants.select_gfx(gfx, rocm)
+    if gfx is None and not present:
+        say(f"Installing for the default target, {', '.join(asked)}. Pass --gfx for another.")
+    return variants.select_gfx(",".join([*asked, *present]), rocm)
+
+
+def _detected_targets(variants: Variants, rocm: str) -> list[str]:
+    gpus = read_gpus()
+    usable = []
+    for gpu in gpus:
+        if gpu.target in variants.targets_of(rocm):
+            say(f"Found {gpu}.")
+            usable.append(str(gpu.target))
+        else:
+            say(f"Leaving out {gpu}: ROCm {rocm} has no packages for it.")
+    if not gpus:
+        say("This machine has no AMD GPU.")
+    return usable
+
+
+def _spec_name(spec: str) -> str:
+    from rattler import MatchSpec
+    from rattler.exceptions import InvalidMatchSpecError
+
+    try:
+        if not spec.startswith("-"):
+            return str(MatchSpec(spec).name.normalized)
+    except InvalidMatchSpecError:
+        pass
+    raise UsageError(f"'{spec}' is not a package spec.", "write it like numpy or python=3.12.")
+
+
+def _link(prefix: Path, folder: Path, specs: Sequence[str], cache: Cache) -> None:
+    key = hashlib.sha256(os.fsencode(prefix.resolve())).hexdigest()[:12]
+    say(f"Installing into {prefix}")
+    with (
+        locked(cache.root / "install.lock", "the package cache") as lock,
+        locked(folder / ".lock", str(folder)),
+    ):
+        # With this it is an environment, so that an interrupted install can go on.
+        (prefix / "conda-meta").mkdir(parents=True, exist_ok=True)
+        (prefix / "conda-meta/history").touch()
+        command = [
+            *("micromamba", "install", "--yes", f"--prefix={prefix}", "--no-allow-uninstall"),
+            *("--override-channels", "--strict-channel-priority"),
+            *("--channel", folder.as_uri(), "--channel", channel.conda_forge()),
+            *specs,
+        ]
+        # mamba ignores a failed link script, so the whole environment is tested afterwards.
+        overrides = {"CONDA_PKGS_DIRS": str(cache.root / "pkgs"), "ROCM_STACK_SELFTEST": "off"}
+        run_logged(
+            "Installing",
+            command,
+            cache.logs / f"install-{key}.log",
+            writes_to=prefix,
+            environment=os.environ | overrides,
+            lock=lock,
+        )
+
+
+def _self_test(prefix: Path) -> None:
+    mode = os.environ.get("ROCM_STACK_SELFTEST", "").strip().lower()
+    code = _GPU_CHECK_SKIPPED if mode == "off" else subprocess.call([prefix / "bin/rocm-doctor"])
+    skipped = code == _GPU_CHECK_SKIPPED and mode != "require"
+    if code and not skipped and mode != "warn":
+        raise StackError(
+            f"{prefix} was installed, but failed its self-test.",
+            f"follow the advice above, then run {prefix / 'bin/rocm-doctor'}.",
+        )
+    outcome = "It has not been tested on a GPU." if skipped else "Its self-test failed."
+    say(f"Installed {prefix}. {outcome if code else 'Its self-test passed.'}")

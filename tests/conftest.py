@@ -1,0 +1,48 @@
+"""The real stack, built and installed once for all tests."""
+
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from user import LAUNCHER, run
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def channel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("channel")
+    run(LAUNCHER, "build", "--channel", folder, timeout=None)
+    yield folder
+    shutil.rmtree(folder)
+
+
+def _environment(prefix, channel, *specs):
+    run(LAUNCHER, "install", "--gfx", "gfx1100", "--prefix", prefix, "--channel", channel, *specs)
+    yield prefix
+    shutil.rmtree(prefix)
+
+
+@pytest.fixture(scope="session")
+def stack(tmp_path_factory, channel):
+    """The whole stack for gfx1100, and the virtual GPU. Tests must not change it."""
+    specs = "llama-cpp-python-server", "rocm-vgpu", "python=3.11", "pip"
+    yield from _environment(tmp_path_factory.mktemp("stack") / "env", channel, *specs)
+
+
+@pytest.fixture(scope="session")
+def dev(tmp_path_factory, channel):
+    """The native stack with its compiler. Tests must not change it."""
+    specs = "hipcc", "rocm-vgpu", "cmake", "ninja"
+    yield from _environment(tmp_path_factory.mktemp("dev") / "env", channel, *specs)
+
+
+@pytest.fixture
+def scratch_stack(tmp_path, stack):
+    """A copy to damage. Its files are hard links: unlink one before rewriting it."""
+    prefix = tmp_path / "env"
+    run("cp", "-al", stack, prefix)
+    yield prefix
+    shutil.rmtree(prefix, ignore_errors=True)

@@ -1,0 +1,111 @@
+"""The repackaged libraries, and the compiler."""
+
+import json
+import re
+import shutil
+
+from user import bare, on_virtual, run
+
+BLAS = """
+import ctypes, glob, sys
+from ctypes import byref, c_float, c_void_p
+def load(name):
+    return ctypes.CDLL(sorted(glob.glob(f"{glob.escape(sys.prefix)}/lib/{name}.so.?"))[0])
+hip, blas = load("libamdhip64"), load("libhipblas")
+handle, x, one = c_void_p(), c_void_p(), c_float(1)
+assert blas.hipblasCreate(byref(handle)) == 0
+assert hip.hipMalloc(byref(x), 4096) == 0
+"""
+SGEMM = "blas.hipblasSgemm(handle, 111, 111, 4, 4, 4, byref(one), x, 4, x, 4, byref(one), x, 4)"
+NOT_SUPPORTED = 7
+
+
+def python_on(stack, gfx, script, *arguments, **options):
+    under = on_virtual(stack, gfx, "--no-execute")
+    return bare(*under, stack / "bin/python", "-c", script, *arguments, **options)
+
+
+def test_every_lapack_function_of_hipblas_returns_not_supported(stack):
+    header = (stack / "include/hipblas/hipblas.h").read_text()
+    declarations = re.findall(
+        r"hipblasStatus_t\s+(hipblas[SDCZ](?:get[r][fsi]|geqrf|gels)\w*)\(([^)]*)\);", header
+    )
+    assert len(declarations) > 40
+
+    def argument(parameter):
+        name = re.findall(r"\w+", parameter)[-1]
+        if name == "handle":
+            return "handle"
+        if "hipblasOperation_t" in parameter:
+            return "111"
+        return "host" if "*" in parameter or "[" in parameter else "2"
+
+    calls = "".join(
+        f"print('{name}', blas.{name}({', '.join(map(argument, parameters.split(',')))}))\n"
+        for name, parameters in declarations
+    )
+    script = BLAS + "host = ctypes.create_string_buffer(4096)\n" + calls
+    statuses = dict(
+        line.split() for line in python_on(stack, "gfx1100", script).stdout.splitlines()
+    )
+    assert statuses == {name: str(NOT_SUPPORTED) for name, _ in declarations}
+
+
+def test_a_blas_kernel_on_a_gpu_with_no_pack_names_the_package(stack):
+    script = BLAS + "print('STATUS', blas.hipblasSscal(handle, 8, byref(c_float(2)), x, 1))"
+    output = python_on(stack, "gfx1036", script).stdout
+    assert "Fix: conda install rocm-gfx1036" in output
+    assert re.search(r"STATUS [1-9]", output)
+
+
+def test_a_gemm_on_a_gpu_with_no_kernels_names_the_package(stack):
+    output = python_on(stack, "gfx1036", BLAS + SGEMM, check=False).stdout
+    assert "Fix: conda install rocm-gfx1036" in output
+
+
+def test_another_rocblas_in_the_process_does_not_redirect_tensile(stack, tmp_path):
+    other = shutil.copy(stack / "lib/librocm_compat.so.1", tmp_path / "librocblas.so.99")
+    script = BLAS + f"ctypes.CDLL(sys.argv[1]); print('STATUS', {SGEMM})"
+    assert "STATUS 0" in python_on(stack, "gfx1100", script, other).stdout
+
+
+def test_comgr_works_beside_conda_forges_llvm(dev):
+    (llvm,) = dev.glob("lib/libLLVM.so.22*")
+    first = "import ctypes, sys; ctypes.CDLL(sys.argv[1], ctypes.RTLD_GLOBAL)\n"
+    # HIP has comgr compile this kernel.
+    last = "assert hip.hipMemset(x, 1, 64) == 0 == hip.hipDeviceSynchronize()\n"
+    maps = "print(open('/proc/self/maps').read())"
+    output = python_on(dev, "gfx1100", first + BLAS + last + maps, llvm).stdout
+    assert llvm.name in output
+    assert "libamd_comgr_llvm" in output
+
+
+def test_cmake_finds_every_config_inside_the_environment(dev, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text("""
+cmake_minimum_required(VERSION 3.21)
+project(probe CXX HIP)
+foreach(name hip hiprtc hipblas rocblas amd_comgr hsa-runtime64 AMDDeviceLibs)
+  find_package(${name} REQUIRED)
+endforeach()
+foreach(target hip::amdhip64 hiprtc::hiprtc roc::hipblas roc::rocblas amd_comgr
+        hsa-runtime64::hsa-runtime64 ocml)
+  get_target_property(location ${target} LOCATION)
+  message("LOCATION ${location}")
+endforeach()
+""")
+    output = run(
+        *(dev / "bin/cmake", "-S", tmp_path, "-B", tmp_path / "build", "-GNinja"),
+        *(f"-DCMAKE_PREFIX_PATH={dev}", f"-DCMAKE_HIP_COMPILER={dev}/bin/hip-clang++"),
+        "-DCMAKE_HIP_ARCHITECTURES=gfx1100",
+    ).stdout
+    locations = re.findall(r"LOCATION (.*)", output)
+    assert len(locations) == 7
+    assert all(path.startswith(f"{dev}/") and (dev / path).is_file() for path in locations)
+
+
+def test_packages_with_host_code_declare_the_glibc_floor(stack):
+    for file in stack.glob("share/rocm-stack/manifests/*.json"):
+        manifest = json.loads(file.read_text())
+        (record,) = stack.glob(f"conda-meta/{manifest['package']}-{manifest['version']}-*.json")
+        depends = json.loads(record.read_text())["depends"]
+        assert not manifest["binaries"] or any(d.startswith("__glibc >=2.34") for d in depends)

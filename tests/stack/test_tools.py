@@ -1,0 +1,83 @@
+"""The llama.cpp tools and the two servers, with the real model."""
+
+import json
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pytest
+import requests
+
+from user import bare, dispatches, on_virtual
+
+QUESTION = "What is the capital of France?"
+
+
+@contextmanager
+def server(log, *command):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with log.open("w") as output:
+        words = [*map(str, command), "--host", "127.0.0.1", "--port", str(port)]
+        process = subprocess.Popen(words, env={}, stdout=output, stderr=output)
+    try:
+        yield process, f"http://127.0.0.1:{port}"
+    finally:
+        process.kill()
+        process.wait()
+
+
+def ask(process, url, log):
+    request = {"prompt": "The capital of France is", "max_tokens": 4, "temperature": 0}
+    session = requests.Session()
+    session.trust_env = False
+    for _ in range(240):
+        assert process.poll() is None, log.read_text()
+        try:
+            if (reply := session.post(f"{url}/v1/completions", json=request, timeout=60)).ok:
+                return reply.json()["choices"][0]["text"]
+        except requests.ConnectionError:
+            pass
+        time.sleep(0.25)
+    pytest.fail(log.read_text())
+
+
+def test_llama_cli_answers(stack, model):
+    options = "--single-turn", "--temp", "0", "-n", "16", "-p", QUESTION
+    assert "Paris" in bare(stack / "bin/llama-cli", "-m", model, *options).stdout
+
+
+def test_llama_bench_uses_the_gpu(stack, model, tmp_path):
+    trace = tmp_path / "trace.jsonl"
+    under = on_virtual(stack, "gfx1100", "--no-execute", "--trace", trace)
+    options = "-p", "32", "-n", "2", "-r", "1", "-o", "jsonl"
+    output = bare(*under, stack / "bin/llama-bench", "-m", model, *options).stdout
+    results = [json.loads(line) for line in output.splitlines() if line.startswith("{")]
+    assert len(results) == 2
+    assert all("Virtual" in result["gpu_info"] for result in results)
+    assert {dispatch["code_gfx"] for dispatch in dispatches(trace)} == {"gfx1100"}
+
+
+def test_the_tools_name_the_package_for_a_gpu_with_no_kernels(stack):
+    output = bare(*on_virtual(stack, "gfx1036"), stack / "bin/llama-cli", "--list-devices").stdout
+    assert "Fix: conda install rocm-gfx1036" in output
+
+
+def test_llama_quantize_makes_a_smaller_model(stack, model, tmp_path):
+    smaller = tmp_path / "q4_0.gguf"
+    bare(stack / "bin/llama-quantize", "--allow-requantize", model, smaller, "Q4_0")
+    assert 0 < smaller.stat().st_size < model.stat().st_size
+
+
+@pytest.mark.parametrize("program", ["llama-server --model", "python -m llama_cpp.server --model"])
+def test_the_server_answers(stack, model, tmp_path, program):
+    name, *options = program.split()
+    log = tmp_path / "log"
+    with server(log, stack / "bin" / name, *options, model) as (process, url):
+        assert ask(process, url, log).startswith(" Paris")
+
+
+def test_the_tools_are_linked_with_tls(stack):
+    assert f"libssl.so.3 => {stack}/" in bare("/usr/bin/ldd", stack / "bin/llama-cli").stdout

@@ -1,0 +1,84 @@
+"""A checkout whose recipes are tiny, for testing the tool with the real builder."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from rocm_stack.cache import Cache
+from user import ROOT, run
+
+RECIPE = """\
+package:
+  name: {name}
+  version: "1"
+source:
+  - path: ../../src/{name}
+build:
+  number: ${{{{ build_number }}}}
+  string: h${{{{ inputs_hash | default(hash) }}}}_${{{{ build_number }}}}
+  script: {script}
+requirements:
+  host: {host}
+  run: {run}
+"""
+
+
+@dataclass
+class Checkout:
+    root: Path
+    cache: Path
+
+    def recipe(self, name, host=(), run=(), script=None):
+        script = script or f'mkdir -p "$PREFIX/share" && cp data "$PREFIX/share/{name}"'
+        for folder in ("recipes", "src"):
+            (self.root / folder / name).mkdir(parents=True, exist_ok=True)
+        (self.root / "src" / name / "data").write_text(name)
+        text = RECIPE.format(name=name, script=[script], host=list(host), run=list(run))
+        (self.root / "recipes" / name / "recipe.yaml").write_text(text)
+
+    def options(self):
+        return {"cwd": self.root, "env": os.environ | {"ROCM_STACK_CACHE": str(self.cache)}}
+
+    def run(self, *arguments, **more):
+        return run("scripts/rocm-stack", *arguments, **self.options() | more)
+
+    def start(self, *arguments):
+        return subprocess.Popen(
+            ["scripts/rocm-stack", *arguments],
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+            **self.options(),
+        )
+
+    def hashes(self, *arguments):
+        rows = map(str.split, self.run("build", "--dry-run", *arguments).stdout.splitlines())
+        return {name: inputs_hash for _, name, _, inputs_hash in rows}
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    root, cache = tmp_path / "checkout", tmp_path / "cache"
+    for folder in ("scripts", "variants", "src/rocm_doctor"):
+        shutil.copytree(ROOT / folder, root / folder)
+    for file in ("conda_build_config.yaml", "environment.yml", "sources.lock.yaml"):
+        shutil.copy(ROOT / file, root)
+    cache.mkdir()
+    # Shared, so that no test downloads conda-forge's packages again.
+    for folder in ("tools", "rattler"):
+        real = Cache.from_environment().root / folder
+        real.mkdir(exist_ok=True)
+        (cache / folder).symlink_to(real)
+    return Checkout(root, cache)
+
+
+@pytest.fixture
+def real_recipes(checkout):
+    for folder in ("recipes", "src"):
+        shutil.copytree(ROOT / folder, checkout.root / folder, dirs_exist_ok=True)
+    shutil.copy(ROOT / "LICENSE", checkout.root)
+    return checkout

@@ -1,0 +1,73 @@
+"""Each mistake gets its cause and the next step, before any work is done."""
+
+import os
+
+import pytest
+
+from user import LAUNCHER, run
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["install", "--gfx", "gxf1100"], "Did you mean gfx1100?"),
+        (["build", "--gfx", "gfx9999"], "Unknown gfx target 'gfx9999'"),
+        (["build", "--rocm", "5.0"], "Unknown ROCm version '5.0'"),
+        (["build", "rocblass"], "Did you mean rocblas?"),
+        (["build", "--channel", "LICENSE"], "is not a folder"),
+        (["install", "numpy >>> 1"], "is not a package spec"),
+        (["install", "--", "--offline"], "is not a package spec"),
+        (["install", "--prefix", "LICENSE"], "is not a conda environment"),
+        (["install", "--prefix", "new", "--channel", "new/channel"], "would hold the channel"),
+        (["audit", "scripts"], "conda-meta"),
+    ],
+)
+def test_bad_usage_exits_2_with_a_fix(real_recipes, arguments, message):
+    before = set(real_recipes.root.iterdir())
+    result = real_recipes.run(*arguments, check=False, timeout=60)
+    assert result.returncode == 2
+    assert message in result.stdout
+    assert "\nFix: " in result.stdout
+    assert "Traceback" not in result.stdout
+    assert set(real_recipes.root.iterdir()) == before
+
+
+def test_install_leaves_a_folder_of_other_files_alone(real_recipes):
+    notes = real_recipes.root / "env/notes.txt"
+    notes.parent.mkdir()
+    notes.write_text("mine")
+    result = real_recipes.run("install", check=False, timeout=60)
+    assert result.returncode == 2
+    assert "holds other files" in result.stdout
+    assert list(notes.parent.iterdir()) == [notes]
+
+
+def test_a_broken_recipe_is_named(checkout):
+    checkout.recipe("demo-lib", run=["${{ no_such_key }}"])
+    result = checkout.run("build", check=False)
+    assert result.returncode == 2
+    assert "The recipe demo-lib does not render" in result.stdout
+
+
+def test_a_cycle_is_named(checkout):
+    checkout.recipe("demo-a", run=["demo-b"])
+    checkout.recipe("demo-b", run=["demo-a"])
+    assert "demo-a -> demo-b -> demo-a" in checkout.run("build", check=False).stdout
+
+
+def test_the_launcher_says_which_client_it_needs(tmp_path):
+    tools = tmp_path / "bin"
+    tools.mkdir()
+    for name in ("bash", "uname", "dirname", "readlink", "realpath", "sha256sum", "cut"):
+        (tools / name).symlink_to(run("sh", "-c", f"command -v {name}").stdout.strip())
+    environment = {"PATH": str(tools), "ROCM_STACK_CACHE": str(tmp_path / "cache")}
+    result = run(LAUNCHER, "build", env=environment, check=False)
+    assert result.returncode == 1
+    assert result.stdout.startswith("None of micromamba, mamba and conda is on PATH.\nFix: ")
+
+
+def test_a_cache_folder_with_a_space_is_refused(tmp_path):
+    environment = os.environ | {"ROCM_STACK_CACHE": str(tmp_path / "my cache")}
+    result = run(LAUNCHER, "build", env=environment, check=False)
+    assert result.returncode == 2
+    assert "set ROCM_STACK_CACHE" in result.stdout

@@ -1,0 +1,92 @@
+"""The real recipes, as rendered."""
+
+import os
+
+import pytest
+
+from rocm_stack.variants import Variants
+from rocm_stack.yaml_file import read_yaml
+from user import ROOT, run
+
+RECIPES = sorted(ROOT.glob("recipes/*/recipe.yaml"))
+USERS_OF_KERNELS = {"rocm-gfx1100", "rocm-all-targets"}
+BINDINGS = {"llama-cpp-python", "llama-cpp-python-server"}
+
+
+def changed_by(checkout, path, edit):
+    before, file = checkout.hashes(), checkout.root / path
+    file.write_text(edit(file.read_text()))
+    return {name for name, value in checkout.hashes().items() if before[name] != value}
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("recipes/ggml-hip-kernels/build.sh", {"ggml-hip-gfx1100", *USERS_OF_KERNELS}),
+        ("recipes/llama-cpp-python/patches/0002-let-llava_cpp-import.patch", BINDINGS),
+        ("src/vgpu/rocm_vgpu/__init__.py", {"rocm-vgpu"}),
+        ("scripts/rocm_stack/cli.py", set()),
+        ("variants/rocm-7.2.yaml", set()),
+    ],
+)
+def test_an_edit_changes_exactly_the_packages_that_it_reaches(real_recipes, path, expected):
+    assert changed_by(real_recipes, path, lambda text: text + "\n# a comment\n") == expected
+
+
+def test_helper_code_is_an_input(real_recipes):
+    changed = changed_by(
+        real_recipes, "scripts/rocm_stack/helpers/split.py", lambda text: text + "\n"
+    )
+    assert {"rocblas", "ggml-hip"} <= changed
+    assert not {"rocm-version", "rocm-doctor", "rocm-vgpu"} & changed
+
+
+def test_a_source_is_an_input_only_of_its_readers_and_their_users(real_recipes):
+    old = Variants.load(ROOT).values("7.2")["device_libs_sha256"]
+    changed = changed_by(real_recipes, "variants/rocm-7.2.yaml", lambda t: t.replace(old, "a" * 64))
+    assert {"rocm-device-libs", "hipcc", "ggml-hip-gfx1100"} <= changed
+    assert not {"rocblas", "ggml", "hip-runtime-amd"} & changed
+
+
+def test_another_clone_agrees_on_every_hash(real_recipes):
+    here = run(ROOT / "scripts/rocm-stack", "build", "--dry-run").stdout.splitlines()
+    assert real_recipes.hashes() == {line.split()[1]: line.split()[3] for line in here}
+
+
+def test_no_library_needs_a_kernel_package(real_recipes):
+    assert not [name for name in real_recipes.hashes("llama-cpp-python-server") if "gfx" in name]
+
+
+@pytest.mark.parametrize("file", RECIPES, ids=lambda file: file.parent.name)
+def test_a_recipe_exports_its_pin_and_tests_its_contents(file):
+    recipe = read_yaml(file)
+    assert recipe["requirements"]["run_exports"]
+    assert any("package_contents" in test for test in recipe["tests"])
+    assert recipe["about"]["license_file"]
+    # meta.yaml has no counterpart of these.
+    assert not {"outputs", "cache"} & recipe.keys()
+
+
+def test_every_patch_says_why_and_where_upstream_stands():
+    patches = list(ROOT.glob("recipes/*/patches/*.patch"))
+    assert patches
+    for patch in patches:
+        header = patch.read_text().partition("\n--- ")[0]
+        assert header.startswith("Subject: ") and "\nUpstream: " in header, patch
+
+
+def test_all_targets_can_take_in_every_target_that_we_build():
+    items = read_yaml(ROOT / "recipes/rocm-all-targets/recipe.yaml")["requirements"]["run"]
+    buildable = {f"rocm-{t.name}" for t in Variants.load(ROOT).targets.values() if t.rocm}
+    assert {item["then"] for item in items if not isinstance(item, str)} == buildable
+
+
+def test_plain_rattler_build_works_after_fetch(channel, tmp_path):
+    run(ROOT / "scripts/rocm-stack", "fetch", "--rocm", "7.2")
+    run(
+        *("rattler-build", "build", "-r", "recipes/hipblas", "--output-dir", tmp_path),
+        *("-m", "conda_build_config.yaml", "-m", "variants/rocm-7.2.yaml"),
+        *("-c", channel, "-c", os.environ.get("ROCM_STACK_CONDA_FORGE", "conda-forge")),
+        cwd=ROOT,
+    )
+    assert list(tmp_path.glob("linux-64/hipblas-*-rocm72_h*.conda"))
