@@ -25,6 +25,7 @@ requirements:
     - ${{ stdlib('c') }}
     - cmake
     - ninja
+    - patchelf
     - python
     - pyyaml
   run:

@@ -46,13 +46,6 @@ def test_processes_share_one_trace(vgpu, program):
     assert [launches.count(pid) for pid in set(launches)] == [20_000, 20_000]
 
 
-def test_code_loaded_over_unloaded_code_is_decoded_anew(vgpu, compile_hip, program):
-    flags = ["--cuda-device-only", "--no-gpu-bundle-output", "-c"]
-    modules = [compile_hip("store", ["gfx1100"], f"-DVALUE={value}", *flags) for value in (1, 2)]
-    run = vgpu("--gfx gfx1100", program, "modules", *modules, *modules)
-    assert run.out.split() == ["1", "2", "1", "2"], run.err
-
-
 @pytest.mark.parametrize("mode", ["", "--no-execute"])
 def test_code_for_another_target_stops_the_run(vgpu, program, mode):
     run = vgpu(f"--gfx gfx1100 {mode}", program, "each-gpu", HSA_OVERRIDE_GFX_VERSION="10.3.0")

@@ -1,7 +1,7 @@
 #include "driver/runtime_kernels.h"
 
 #include <algorithm>
-#include <vector>
+#include <cstddef>
 
 namespace vgpu {
 namespace {

@@ -45,6 +45,16 @@ constexpr Width kStores[] = {
     {"d16_hi_b16", 2, false, kHighHalf},
 };
 
+// memcpy is many times faster when its size is a constant.
+inline void copy_small(void* to, const void* from, unsigned bytes) {
+  if (bytes == 4)
+    memcpy(to, from, 4);
+  else if (bytes == 2)
+    memcpy(to, from, 2);
+  else
+    memcpy(to, from, 1);
+}
+
 // A Space has `u8* at(lane, offset, bytes)`, which is null where the access is out of range:
 // such a load gives zero and such a store is dropped, dword by dword. It reads the address
 // registers when it is made, so a load may overwrite them.
@@ -57,7 +67,7 @@ void load(Wave& wave, Space& space, const Width& width, const Operand& target, u
     u32* words = wave.vgpr(target, first + offset / 4);
     for (const unsigned lane : wave.active()) {
       u32 value = 0;
-      if (const u8* source = space.at(lane, offset, bytes)) memcpy(&value, source, bytes);
+      if (const u8* source = space.at(lane, offset, bytes)) copy_small(&value, source, bytes);
       if (width.is_signed) value = bit_field(i32(value), 0, 8 * bytes);
       words[lane] = (words[lane] & ~written) | (value << width.part.shift & written);
     }
@@ -71,7 +81,7 @@ void store(Wave& wave, Space& space, const Width& width, const Operand& source) 
     const u32* words = wave.vgpr(source, offset / 4);
     for (const unsigned lane : wave.active()) {
       const u32 value = words[lane] >> width.part.shift;
-      if (u8* target = space.at(lane, offset, bytes)) memcpy(target, &value, bytes);
+      if (u8* target = space.at(lane, offset, bytes)) copy_small(target, &value, bytes);
     }
   }
 }

@@ -14,7 +14,8 @@ Operation per_lane(F function, Result (F::*)(Sources...) const, std::index_seque
   const auto execute = [=](Wave& wave, const Instruction& instruction) {
     [&](const Lanes<Sources>&... sources) {
       Lanes<Result> results;
-      for (const unsigned lane : wave.active()) results[lane] = function(sources[lane]...);
+      // Inactive lanes too: no function traps, and a plain loop is vectorised.
+      for (unsigned lane = 0; lane < wave.lanes; ++lane) results[lane] = function(sources[lane]...);
       wave.write(instruction, results);
     }(wave.read<Sources>(instruction[first_source + Index])...);
   };

@@ -1,7 +1,7 @@
 #include "isa/wave.h"
 
 #include <algorithm>
-#include <cmath>
+#include <limits>
 
 namespace vgpu::isa {
 namespace {
@@ -21,8 +21,14 @@ u32 extract(u32 word, const Operand& operand) {
 }
 
 template <class T>
+constexpr Bits<T> kSignBit = Bits<T>{1} << (8 * sizeof(T) - 1);
+
+// Without branches, so that loops over lanes are vectorised.
+template <class T>
 T flushed(T value) {
-  return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(T{0}, value) : value;
+  const Bits<T> exponent = bit_cast<Bits<T>>(std::numeric_limits<T>::infinity());
+  const Bits<T> bits = bit_cast<Bits<T>>(value);
+  return bit_cast<T>(bits & (bits & exponent ? ~Bits<T>{0} : kSignBit<T>));
 }
 
 template <class T>
@@ -106,32 +112,39 @@ Lanes<T> Wave::read(const Operand& operand) const {
 
   // On the sign bit, because v_cndmask_b32 takes these modifiers too.
   if (operand.absolute || operand.negate) {
-    constexpr u64 sign = u64{1} << (8 * sizeof(T) - 1);
-    const u64 clear = operand.absolute ? sign : 0, flip = operand.negate ? sign : 0;
+    const u64 clear = operand.absolute ? kSignBit<T> : 0, flip = operand.negate ? kSignBit<T> : 0;
     std::transform(values.begin(), end, values.begin(), [&](T value) {
       return from_bits<T>((bit_cast<Bits<T>>(value) & ~clear) ^ flip);
     });
   }
   if constexpr (std::is_floating_point_v<T>)
-    if (!(denormals<T>(*this) & 1)) std::transform(values.begin(), end, values.begin(), flushed<T>);
+    if (!(denormals<T>(*this) & 1))
+      for (unsigned lane = 0; lane < lanes; ++lane) values[lane] = flushed(values[lane]);
   return values;
 }
 
 template <class T>
-void Wave::write(const Instruction& instruction, const Lanes<T>& values) {
+void Wave::write(const Instruction& instruction, Lanes<T>& values) {
+  if constexpr (std::is_floating_point_v<T>) {
+    // Scaling is ignored while denormals are kept.
+    if (const T scale = instruction.scale; !(denormals<T>(*this) & 2))
+      for (unsigned lane = 0; lane < lanes; ++lane) values[lane] = flushed(values[lane] * scale);
+    if (instruction.clamp)
+      for (const unsigned lane : active())
+        values[lane] = values[lane] > 0 ? std::min(values[lane], T{1}) : 0;
+  }
+
   const Operand& target = instruction[0];
   u32* const words = vgpr(target);
+  if (sizeof(T) == 4 && target.part.width == 32 && exec() == ~u64{0} >> (64 - lanes)) {
+    memcpy(words, values.data(), lanes * sizeof(u32));
+    return;
+  }
   const unsigned width = std::min<unsigned>(target.part.width, 8 * sizeof(T));
   const u32 written = ~0u >> (32 - width) << target.part.shift;
   const u32 kept = instruction.preserve ? ~written : 0;
   for (const unsigned lane : active()) {
-    T value = values[lane];
-    if constexpr (std::is_floating_point_v<T>) {
-      // Scaling is ignored while denormals are kept.
-      if (!(denormals<T>(*this) & 2)) value = flushed(value * instruction.scale);
-      if (instruction.clamp) value = value > 0 ? std::min(value, T{1}) : 0;
-    }
-    const u64 bits = bit_cast<Bits<T>>(value);
+    const u64 bits = bit_cast<Bits<T>>(values[lane]);
     words[lane] = (words[lane] & kept) | (bits << target.part.shift & written);
     if (sizeof(T) == 8) words[lanes + lane] = bits >> 32;
   }
@@ -141,7 +154,7 @@ void Wave::write(const Instruction& instruction, const Lanes<T>& values) {
   template T Wave::read_scalar<T>(const Operand&) const;  \
   template void Wave::write_scalar<T>(const Operand&, T); \
   template Lanes<T> Wave::read<T>(const Operand&) const;  \
-  template void Wave::write<T>(const Instruction&, const Lanes<T>&);
+  template void Wave::write<T>(const Instruction&, Lanes<T>&);
 
 INSTANTIATE(u16)
 INSTANTIATE(i16)

@@ -82,9 +82,10 @@ struct Wave {
   // Every lane's value, after the operand's modifiers.
   template <class T>
   Lanes<T> read(const Operand& operand) const;
-  // Writes the active lanes of the first operand, after the instruction's modifiers.
+  // Writes the active lanes of the first operand, after applying the instruction's
+  // modifiers to the values.
   template <class T>
-  void write(const Instruction& instruction, const Lanes<T>& values);
+  void write(const Instruction& instruction, Lanes<T>& values);
 };
 
 constexpr Operand sgpr_pair(unsigned first) {

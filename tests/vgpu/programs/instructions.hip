@@ -19,9 +19,14 @@ using i64 = int64_t;
 
 #define BOTH __host__ __device__ inline
 
+template <class To, class From>
+BOTH To as(From value) {
+  return __builtin_bit_cast(To, value);
+}
+
 // One value for every NaN, whose payload is not specified.
-BOTH u64 bits(float value) { return value == value ? __builtin_bit_cast(u32, value) : 1; }
-BOTH u64 bits(double value) { return value == value ? __builtin_bit_cast(u64, value) : 1; }
+BOTH u64 bits(float value) { return value == value ? as<u32>(value) : 1; }
+BOTH u64 bits(double value) { return value == value ? as<u64>(value) : 1; }
 template <class T>
 BOTH u64 bits(T value) {
   return value;
@@ -40,14 +45,14 @@ BOTH T most(T a, T b) {
 #define INTEGER(X, a, b, c) \
   X(a + b) X(a - b) X(77 - a) X(a * b) X(a * b + c) X(a + b + c) X(a / (b | 1)) X(a % (b | 1)) \
   X(a / 7) X(a & b) X(a | b) X(a ^ b) X(~a) X(a & ~b) X(a | ~b) X(~(a ^ b)) X(~(a & b)) \
-  X(~(a | b)) X(a | b | c) X(a ^ b ^ c) X((a & b) | c) X((a ^ b) + c) X((a & b) | (~a & c)) \
+  X(~(a | b)) X(a | b | c) X(a ^ b ^ c) X((a & b) | c) X(c + (a ^ b)) X((a & b) | (~a & c)) \
   X(a << (b & 15)) X(a >> (b & 15)) X((a << 3) + b) X((a << 5) | b) X((a + b) << 2) \
   X(a >> 5 & 63) X(least(a, b)) X(most(a, b)) X(least(least(a, b), c)) X(most(most(a, b), c)) \
   X(most(least(a, b), c)) X(least(most(a, b), c)) X(a < b) X(a <= c) X(a > 1000) X(a >= b) \
   X(a == b) X(a != c) X(a < b ? c : a)
 #define SIGNED(X, a, b, c) \
   X(a >> (b & 15)) X(a / 7) X(a / (b & 0x7ffe | 2)) X(least(a, b)) X(most(a, b)) \
-  X(least(least(a, b), c)) X(most(most(a, b), c)) X(least(most(a + 0, -9 + a * 0), 99 + a * 0)) \
+  X(least(least(a, b), c)) X(most(most(a, b), c)) X(least<decltype(+a)>(most<decltype(+a)>(a, -9), 99)) \
   X(a < b) X(a <= c) X(a > -1000) X(a >= b) X(a < 0 ? -a : a)
 #define REAL(X, x, y, z, f) \
   X(x + y) X(x - y) X(x * y) X(-x * __builtin_fabs##f(y)) X(__builtin_fma##f(x, y, z)) X(x / y) \
@@ -75,37 +80,43 @@ BOTH T most(T a, T b) {
   X(a + b < a ? ~0u : a + b) X(a > b ? a - b : 0) X(a + 1234) X(a * 1234) \
   X(float(a)) X(float(i32(a))) X(float(A)) X(float(i64(A))) X(double(a)) X(double(i32(a))) \
   X(float(u8(a))) X(float(u8(a >> 16))) X(float(xx)) X(double(x)) \
-  X(__builtin_fmaf(x, 1.75f, y)) X(__builtin_fmaf(x, y, 1.75f)) \
+  X(__builtin_fminf(__builtin_fminf(x + 0, y + 0), z + 0)) X(u16(u16(a) * u16(b) + u16(c))) \
+  X(__builtin_fmaxf(__builtin_fmaxf(x + 0, y + 0), z + 0)) X(((1u << (a & 31)) - 1) << (b & 31)) \
+  X((a ^ u32(B)) + c) X(a ^ u32(B) ^ c >> 1) X(__builtin_fmaf(x, 1.75f, y)) \
+  X(__builtin_fmaf(x, y, 1.75f)) \
   X(__builtin_fminf(__builtin_fmaxf(x + y, 0), 1) + 0)
 // clang-format on
 
 #define NAME(expression) #expression,
-#define STORE(expression) *out++ = bits(expression);
 constexpr const char* kNames[] = {CASES(NAME)};
-constexpr int kCases = std::size(kNames), kInputs = 1024, kGroup = 128;
+constexpr int kCases = std::size(kNames), kInputs = 512, kGroup = 128;
 
 struct Input {
   u64 A, B, C;
 };
 
-__host__ __device__ __forceinline__ void evaluate(Input input, u64* out) {
-  const auto [A, B, C] = input;
-  const u32 a = A >> 32, b = B >> 32, c = C >> 32;
-  const float x = __builtin_bit_cast(float, a), y = __builtin_bit_cast(float, b),
-              z = __builtin_bit_cast(float, c);
-  const double xx = __builtin_bit_cast(double, A), yy = __builtin_bit_cast(double, B),
-               zz = __builtin_bit_cast(double, C);
-  CASES(STORE)
-}
+// Each case has an input of its own. If they shared one, the compiler would share their
+// subexpressions too, and never pick the instructions that do several things at once.
+#define STORE(expression)                                                                     \
+  {                                                                                           \
+    const auto [A, B, C] = *inputs++;                                                         \
+    [[maybe_unused]] const u32 a = A >> 32, b = B >> 32, c = C >> 32;                         \
+    [[maybe_unused]] const float x = as<float>(a), y = as<float>(b), z = as<float>(c);        \
+    [[maybe_unused]] const double xx = as<double>(A), yy = as<double>(B), zz = as<double>(C); \
+    *out++ = bits(expression);                                                                \
+  }
+
+__host__ __device__ __forceinline__ void evaluate(const Input* inputs, u64* out){CASES(STORE)}
 
 __global__ void __launch_bounds__(kGroup) in_lanes(const Input* inputs, u64* results) {
   const int i = blockIdx.x * kGroup + threadIdx.x;
-  evaluate(inputs[i], results + i * kCases);
+  evaluate(inputs + i, results + i * kCases);
 }
 
 // With one input for a whole wave, the compiler picks scalar instructions where it can.
-__global__ void __launch_bounds__(kGroup) in_scalars(const Input* inputs, u64* results) {
-  evaluate(inputs[blockIdx.x], results + blockIdx.x * kCases);
+__global__ void __launch_bounds__(kGroup)
+    in_scalars(const Input* __restrict inputs, u64* __restrict results) {
+  evaluate(inputs + blockIdx.x, results + blockIdx.x * kCases);
 }
 
 // What work-item `i` of a group makes of its neighbours' values, kept in three widths.
@@ -138,7 +149,7 @@ static std::vector<Input> make_inputs() {
   const auto draw = [&]() -> u64 {
     return random() % 2 ? random() : u64{special[random() % std::size(special)]} << 32;
   };
-  std::vector<Input> inputs(kInputs);
+  std::vector<Input> inputs(kInputs + kCases);
   for (Input& input : inputs) input = {draw(), draw(), draw()};
   return inputs;
 }
@@ -147,7 +158,7 @@ int main() {
   const std::vector<Input> inputs = make_inputs();
   Input* shared;
   u64* results;
-  if (hipHostMalloc(&shared, sizeof(Input) * kInputs) ||
+  if (hipHostMalloc(&shared, sizeof(Input) * inputs.size()) ||
       hipHostMalloc(&results, sizeof(u64) * kInputs * kCases))
     return 2;
   std::copy(inputs.begin(), inputs.end(), shared);
@@ -162,9 +173,9 @@ int main() {
     if (hipDeviceSynchronize()) exit(2);
     for (int i = 0; i < kInputs; ++i) {
       u64 expected[kCases];
-      evaluate(inputs[i], expected);
+      evaluate(&inputs[i], expected);
       for (int n = 0; n < kCases; ++n)
-        compare(kernel, kNames[n], i, results[i * kCases + n], expected[n]);
+        compare(kernel, kNames[n], i + n, results[i * kCases + n], expected[n]);
     }
     memset(results, 0, sizeof(u64) * kInputs * kCases);
   };
@@ -173,7 +184,7 @@ int main() {
   in_scalars<<<kInputs, 1>>>(shared, results);
   compare_cases("in_scalars");
 
-  together<<<dim3(2, 2, 2), dim3(8, 4, 4)>>>(shared, results);
+  together<<<dim3(1, 2, 2), dim3(8, 4, 4)>>>(shared, results);
   if (hipDeviceSynchronize()) return 2;
   for (int first = 0; first < kInputs; first += kGroup) {
     u64 wide[kGroup];

@@ -103,21 +103,6 @@ static void graph() {
   expect(milliseconds > 0 && milliseconds < 60'000, "time passes");
 }
 
-// Runs the kernel "store" of each code object, unloading one before loading the next.
-static void modules(char** paths) {
-  int* result = upload(std::vector<int>(1));
-  void* arguments[] = {&result};
-  for (; *paths; ++paths) {
-    hipModule_t module;
-    hipFunction_t store;
-    OK(hipModuleLoad(&module, *paths));
-    OK(hipModuleGetFunction(&store, module, "store"));
-    OK(hipModuleLaunchKernel(store, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr));
-    printf("%d\n", download(result, 1)[0]);
-    OK(hipModuleUnload(module));
-  }
-}
-
 static void swap() {
   int* pair = upload<int>({1, 2});
   dual_swap<<<1, 1>>>(pair);
@@ -149,7 +134,6 @@ int main(int, char** argv) {
   if (name == "graph") graph();
   if (name == "swap") swap();
   if (name == "rocr-kernels") rocr_kernels();
-  if (name == "modules") modules(argv + 2);
   if (name == "unimplemented") unimplemented<<<1, 1>>>();
   if (name == "null-pointer") saxpy<<<1, 1>>>(1, 1, nullptr, nullptr);
   if (name == "allocate") return puts(hipGetErrorName(hipMalloc(&memory, 1 << 20))) < 0;

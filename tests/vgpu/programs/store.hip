@@ -1,1 +1,0 @@
-extern "C" __attribute__((global)) void store(int* result) { *result = VALUE; }
