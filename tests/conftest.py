@@ -44,5 +44,8 @@ def scratch_stack(tmp_path, stack):
     """A copy to damage. Its files are hard links: unlink one before rewriting it."""
     prefix = tmp_path / "env"
     run("cp", "-al", stack, prefix)
+    # Clients write to these in place.
+    shutil.rmtree(prefix / "conda-meta")
+    shutil.copytree(stack / "conda-meta", prefix / "conda-meta")
     yield prefix
     shutil.rmtree(prefix, ignore_errors=True)

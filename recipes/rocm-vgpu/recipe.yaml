@@ -30,6 +30,8 @@ requirements:
     - pyyaml
   run:
     - python >=${{ python_min }}
+  run_exports:
+    - ${{ pin_subpackage("rocm-vgpu", upper_bound="x.x") }}
   ignore_run_exports:
     # Linked statically.
     by_name:

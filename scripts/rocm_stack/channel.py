@@ -11,6 +11,7 @@ from typing import Any
 
 from rocm_stack.cache import locked
 from rocm_stack.console import say
+from rocm_stack.errors import StackError, disk_full, says_disk_full
 from rocm_stack.plan import HASH_LENGTH
 
 SUBDIRS = ("linux-64", "noarch")
@@ -54,9 +55,18 @@ def link_into(channel: Path, files: Iterable[Path]) -> None:
 
 
 def _index(channel: Path) -> None:
+    from rattler.exceptions import CacheDirError
     from rattler.index import index_fs
 
-    asyncio.run(index_fs(channel, write_zst=False, write_shards=False))
+    try:
+        asyncio.run(index_fs(channel, write_zst=False, write_shards=False))
+    except CacheDirError as error:  # Its name for any failure here.
+        if says_disk_full(str(error)):
+            raise disk_full(channel) from None
+        raise StackError(
+            f"The channel could not be indexed: {str(error).splitlines()[0]}",
+            "remove any file in it that is not a whole package, and run this again.",
+        ) from None
 
 
 def update(channel: Path, files: Sequence[Path]) -> None:
@@ -110,7 +120,7 @@ def _replace(channel: Path, new: Sequence[Path], removed: Collection[Path]) -> N
             shutil.copyfile(file, staging / _entry(file))
         for file in _packages(channel):
             if _entry(file) not in removed and not (staging / _entry(file)).exists():
-                (staging / _entry(file)).symlink_to(file)
+                (staging / _entry(file)).hardlink_to(file)
         _index(staging)
         for entry in [*map(_entry, new), *(Path(subdir, _INDEX) for subdir in SUBDIRS)]:
             (staging / entry).replace(channel / entry)

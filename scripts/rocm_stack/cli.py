@@ -10,8 +10,7 @@ from pathlib import Path
 from rocm_stack import build, checks, install, plan, sources
 from rocm_stack.cache import Cache
 from rocm_stack.console import say
-from rocm_stack.errors import StackError
-from rocm_stack.process import disk_full
+from rocm_stack.errors import StackError, disk_full
 from rocm_stack.variants import Variants
 
 ROOT = Path(__file__).parents[2]

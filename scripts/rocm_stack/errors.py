@@ -1,5 +1,9 @@
 """Failures that the user is told about in two lines, with no traceback."""
 
+import errno
+import os
+from pathlib import Path
+
 
 class StackError(Exception):
     """A problem found while working."""
@@ -14,3 +18,16 @@ class UsageError(StackError):
     """A bad argument or a bad input file."""
 
     exit_code = 2
+
+
+def disk_full(folder: Path | str) -> StackError:
+    return StackError(
+        f"The disk that holds {folder} is full.",
+        "free some space and run this again; it goes on where it stopped. A full build needs "
+        "15 GB, and ROCM_STACK_CACHE moves the cache to another disk.",
+    )
+
+
+def says_disk_full(message: str) -> bool:
+    """For other programs' errors, which reach us only as text."""
+    return os.strerror(errno.ENOSPC) in message

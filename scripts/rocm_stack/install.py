@@ -7,6 +7,9 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from rocm_doctor import post_link
+from rocm_doctor.results import EXIT_SKIPPED
+from rocm_doctor.results import UsageError as DoctorUsageError
 from rocm_doctor.topology import read_gpus
 from rocm_stack import build, channel, plan
 from rocm_stack.cache import Cache, locked
@@ -16,7 +19,6 @@ from rocm_stack.process import run_logged
 from rocm_stack.variants import Variants
 
 DEFAULT_SPECS = ("llama-cpp-python", "llama-cpp-python-server")
-_GPU_CHECK_SKIPPED = 77
 
 
 def install(
@@ -31,7 +33,7 @@ def install(
     mirror: str | None,
 ) -> None:
     _check_prefix(prefix, folder, cache)
-    installed = _installed(prefix)
+    mode, installed = _self_test_mode(), _installed(prefix)
     version = _choose_rocm(variants, rocm or installed.get("rocm-version", {}).get("version"))
     targets = _choose_targets(variants, version, gfx, installed)
     specs = [*(specs or DEFAULT_SPECS), *(f"rocm-{target}" for target in targets)]
@@ -46,7 +48,7 @@ def install(
         if name in installed and installed[name]["build"] != build_string:
             specs.append(f"{name}={package_version}={build_string}")
     _link(prefix, folder, [*specs, f"rocm-version={version}"], cache)
-    _self_test(prefix)
+    _self_test(prefix, mode)
 
 
 def _check_prefix(prefix: Path, folder: Path, cache: Cache) -> None:
@@ -148,10 +150,17 @@ def _link(prefix: Path, folder: Path, specs: Sequence[str], cache: Cache) -> Non
         )
 
 
-def _self_test(prefix: Path) -> None:
-    mode = os.environ.get("ROCM_STACK_SELFTEST", "").strip().lower()
-    code = _GPU_CHECK_SKIPPED if mode == "off" else subprocess.call([prefix / "bin/rocm-doctor"])
-    skipped = code == _GPU_CHECK_SKIPPED and mode != "require"
+def _self_test_mode() -> str:
+    try:
+        return post_link.read_mode(os.environ)
+    except DoctorUsageError as error:
+        cause, _, fix = str(error).partition("\nFix: ")
+        raise UsageError(cause, fix) from None
+
+
+def _self_test(prefix: Path, mode: str) -> None:
+    code = EXIT_SKIPPED if mode == "off" else subprocess.call([prefix / "bin/rocm-doctor"])
+    skipped = code == EXIT_SKIPPED and mode != "require"
     if code and not skipped and mode != "warn":
         raise StackError(
             f"{prefix} was installed, but failed its self-test.",

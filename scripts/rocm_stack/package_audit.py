@@ -8,7 +8,7 @@ import rattler
 from rattler.exceptions import GatewayError, InstallerError, SolverError
 
 from rocm_stack.audit import Finding, audit
-from rocm_stack.errors import StackError
+from rocm_stack.errors import StackError, disk_full, says_disk_full
 
 
 def audit_installed(name: str, channels: Sequence[str], prefix: Path, cache: Path) -> list[Finding]:
@@ -28,9 +28,11 @@ def audit_installed(name: str, channels: Sequence[str], prefix: Path, cache: Pat
     try:
         asyncio.run(create())
     except (GatewayError, InstallerError, SolverError) as error:
+        if says_disk_full(str(error)):
+            raise disk_full(cache) from None
         raise StackError(
             f"{name} could not be installed for its audit: {error}",
-            "check the network and the free disk space, and run this again.",
+            "check the network, and run this again.",
         ) from None
     return audit(prefix, [name])
 

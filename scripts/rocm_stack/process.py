@@ -1,7 +1,5 @@
 """Runs long commands: progress on the screen, the rest in a log that a failure names."""
 
-import errno
-import os
 import re
 import shutil
 import subprocess
@@ -13,7 +11,7 @@ from pathlib import Path
 import psutil
 
 from rocm_stack.console import console, say
-from rocm_stack.errors import StackError
+from rocm_stack.errors import StackError, disk_full, says_disk_full
 
 _NINJA_STEP = re.compile(rb"^\[(\d+/\d+)\]", re.MULTILINE)
 _SECONDS_BETWEEN_LINES = 60
@@ -26,14 +24,6 @@ _FULL_BYTES = 50_000_000
 def duration(seconds: float) -> str:
     minutes, seconds = divmod(round(seconds), 60)
     return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
-
-
-def disk_full(folder: Path | str) -> StackError:
-    return StackError(
-        f"The disk that holds {folder} is full.",
-        "free some space and run this again; it goes on where it stopped. A full build needs "
-        "15 GB, and ROCM_STACK_CACHE moves the cache to another disk.",
-    )
 
 
 def run_logged(
@@ -65,7 +55,7 @@ def run_logged(
         return
     tail = _tail(log).decode(errors="replace")
     fullest = min(writes_to, log.parent, key=lambda folder: shutil.disk_usage(folder).free)
-    if os.strerror(errno.ENOSPC) in tail or shutil.disk_usage(fullest).free < _FULL_BYTES:
+    if says_disk_full(tail) or shutil.disk_usage(fullest).free < _FULL_BYTES:
         raise disk_full(fullest)
     last_lines = "".join(f"\n  {line[:200]}" for line in tail.strip().splitlines()[-_TAIL_LINES:])
     raise StackError(f"{title} failed:{last_lines}", f"read the log, {log}, then run this again.")

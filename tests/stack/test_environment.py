@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from user import LAUNCHER, bare, dispatches, micromamba_create, on_virtual, run
+from user import LAUNCHER, ROOT, bare, dispatches, micromamba_create, on_virtual, run
 
 
 def assert_healthy(prefix, model, trace, env=None):
@@ -103,16 +103,39 @@ def test_install_works_from_and_into_awkward_folders(channel, tmp_path):
 
 
 def test_install_adds_to_an_environment_and_keeps_the_users_files(scratch_stack, channel):
-    # micromamba appends to this file, which the copy shares with the original.
-    history = scratch_stack / "conda-meta/history"
-    text = history.read_text()
-    history.unlink()
-    history.write_text(text)
     (scratch_stack / "notes.txt").write_text("mine")
     run(LAUNCHER, "install", "--prefix", scratch_stack, "--channel", channel, "rocm-all-targets")
     assert (scratch_stack / "notes.txt").read_text() == "mine"
     assert list(scratch_stack.glob("conda-meta/rocm-all-targets-*.json"))
     assert (scratch_stack / "bin/llama-cli").exists()
+
+
+def test_install_again_moves_the_environment_to_the_new_builds(scratch_stack, channel, tmp_path):
+    clone = tmp_path / "clone"
+    shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".*", "channel", "env"))
+    recipe = clone / "recipes/rocm-target/recipe.yaml"
+    recipe.write_text(recipe.read_text() + "# A newer recipe.\n")
+    (old,) = scratch_stack.glob("conda-meta/rocm-gfx1100-*.json")
+    run(clone / "scripts/rocm-stack", "install", "--prefix", scratch_stack, cwd=clone)
+    (new,) = scratch_stack.glob("conda-meta/rocm-gfx1100-*.json")
+    assert new != old
+    assert (scratch_stack / "bin/rocm-vgpu").exists()
+
+
+def test_removing_a_target_leaves_a_stack_that_says_what_to_add(scratch_stack):
+    names = "rocm-gfx1100", "ggml-hip-gfx1100", "rocblas-tensile-gfx1100"
+    run("micromamba", "remove", "--yes", "-p", scratch_stack, "--no-prune-deps", *names)
+    assert not list(scratch_stack.rglob("*gfx1100*"))
+    under = on_virtual(scratch_stack, "gfx1100")
+    output = bare(*under, scratch_stack / "bin/llama-cli", "--list-devices").stdout
+    assert "Fix: conda install rocm-gfx1100" in output
+
+
+def test_the_example_environment_file_solves_to_our_packages(channel, tmp_path):
+    (tmp_path / "channel").symlink_to(channel)
+    create = "micromamba", "create", "--dry-run", "--json", "-p", tmp_path / "env"
+    output = run(*create, "-f", ROOT / "examples/gfx1100.yml", cwd=tmp_path).stdout
+    assert "ggml-hip-gfx1100" in output
 
 
 def test_install_fails_when_the_self_test_does(stack, channel, tmp_path):

@@ -121,7 +121,7 @@ def test_two_commands_at_once_build_each_package_once(checkout):
     assert sorted(built(output)) == packages(checkout) == ["demo-app", "demo-lib"]
 
 
-@pytest.mark.parametrize("full", ["cache/logs", "checkout/channel"])
+@pytest.mark.parametrize("full", ["cache/work", "checkout/channel"])
 def test_a_full_disk_is_named_and_the_next_run_finishes(checkout, tmp_path, full):
     checkout.recipe("demo-lib")
     folder = tmp_path / full
