@@ -22,7 +22,7 @@ configure() {
         -DLLAMA_BUILD_{COMMON,TOOLS,TESTS,EXAMPLES,APP}=OFF "$@"
 }
 
-# configure_hip TARGET FLAGS [CMAKE_OPTION...]: for one side of the HIP backend, host or device.
+# configure_hip TARGET FLAGS: for one side of the HIP backend, host or device.
 configure_hip() {
     # Inputs of the compiler that ccache cannot see.
     cat "$BUILD_PREFIX/etc/hipcc/clang.cfg" "$BUILD_PREFIX"/amdgcn/bitcode/*.bc > hipcc-inputs
@@ -31,5 +31,5 @@ configure_hip() {
     configure -DGGML_CPU=OFF -DGGML_HIP=ON -DGGML_HIP_GRAPHS=ON \
         -DCMAKE_HIP_COMPILER="$BUILD_PREFIX/bin/hip-clang++" -DCMAKE_HIP_ARCHITECTURES="$1" \
         -DCMAKE_HIP_FLAGS_RELEASE="-O3 -DNDEBUG $2" \
-        -DCMAKE_MODULE_LINKER_FLAGS="$LDFLAGS -Wl,--build-id" "${@:3}"
+        -DCMAKE_MODULE_LINKER_FLAGS="$LDFLAGS -Wl,--build-id"
 }
