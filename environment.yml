@@ -6,7 +6,6 @@ dependencies:
   # Building and installing
   - rattler-build=0.63
   - py-rattler=0.26
-  - micromamba=2
   - packaging
   - pip
   - psutil
@@ -20,6 +19,7 @@ dependencies:
   - gxx_impl_linux-64=12
   - sysroot_linux-64=2.34
   - hypothesis
+  - micromamba=2
   - mypy=1.20
   - patchelf>=0.18
   - pyelftools

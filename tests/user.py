@@ -5,8 +5,14 @@ import os
 import subprocess
 from pathlib import Path
 
+from rocm_stack.cache import Cache
+from rocm_stack.channel import conda_forge
+
 ROOT = Path(__file__).parents[1]
 LAUNCHER = ROOT / "scripts/rocm-stack"
+# The user's own, which has their certificates; else the tool environment's.
+_CLIENT = os.environ.get("ROCM_STACK_CLIENT", "")
+MICROMAMBA = _CLIENT if _CLIENT.endswith("micromamba") else "micromamba"
 
 
 def run(*command, check=True, timeout=600, **options):
@@ -40,12 +46,9 @@ def dispatches(trace):
 
 
 def micromamba_create(prefix, channel, *specs, under=(), **options):
-    from rocm_stack.cache import Cache
-    from rocm_stack.channel import conda_forge
-
     return run(
         *under,
-        *("micromamba", "create", "--yes", "--prefix", prefix, "--override-channels"),
+        *(MICROMAMBA, "create", "--yes", "--prefix", prefix, "--override-channels"),
         *("-c", channel.as_uri(), "-c", conda_forge(), *specs),
         env=os.environ | {"CONDA_PKGS_DIRS": str(Cache.from_environment().root / "pkgs")},
         **options,

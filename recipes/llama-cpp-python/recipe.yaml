@@ -11,6 +11,7 @@ source:
     patches:
       - patches/0001-use-the-environments-libraries.patch
       - patches/0002-let-llava_cpp-import.patch
+      - patches/0003-show-backend-errors-when-not-verbose.patch
 
 build:
   # The bindings use ctypes, so one build serves every Python.
@@ -29,6 +30,8 @@ requirements:
     - python ${{ python_min }}.*
     - scikit-build-core
   run:
+    # A noarch package gets no run_exports.
+    - ${{ pin_compatible("llama.cpp", exact=True) }}
     - diskcache >=5.6.1
     - jinja2 >=2.11.3
     - numpy >=1.20.0

@@ -19,9 +19,6 @@ build:
     env:
       CCACHE_DIR: ${{ cache }}/ccache
     file: build.sh
-  # A program finds its libraries from its real path, which must not be a package cache.
-  always_copy_files:
-    - bin/llama-*
 
 requirements:
   build:

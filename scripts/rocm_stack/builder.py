@@ -96,6 +96,7 @@ def _environment(cache: Cache) -> dict[str, str]:
     (cache.work / "tmp").mkdir()
     return kept | {
         "ROCM_STACK_CACHE": str(cache.root),
+        "NO_COLOR": "1",
         "RATTLER_CACHE_DIR": str(cache.rattler),
         # Test environments are then on the cache's disk, and go with the build folder.
         "TMPDIR": str(cache.work / "tmp"),

@@ -122,8 +122,22 @@ def _spec_name(spec: str) -> str:
     raise UsageError(f"'{spec}' is not a package spec.", "write it like numpy or python=3.12.")
 
 
+def _key(path: Path) -> str:
+    return hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:12]
+
+
+def _channel_url(folder: Path, cache: Cache) -> str:
+    if "%" not in folder.as_uri():
+        return folder.as_uri()
+    # mamba cannot take a channel whose path has brackets, however they are written.
+    alias = cache.root / "channels" / _key(folder)
+    if not alias.is_symlink():
+        alias.parent.mkdir(exist_ok=True)
+        alias.symlink_to(folder)
+    return alias.as_uri()
+
+
 def _link(prefix: Path, folder: Path, specs: Sequence[str], cache: Cache) -> None:
-    key = hashlib.sha256(os.fsencode(prefix.resolve())).hexdigest()[:12]
     say(f"Installing into {prefix}")
     with (
         locked(cache.root / "install.lock", "the package cache") as lock,
@@ -132,10 +146,13 @@ def _link(prefix: Path, folder: Path, specs: Sequence[str], cache: Cache) -> Non
         # With this it is an environment, so that an interrupted install can go on.
         (prefix / "conda-meta").mkdir(parents=True, exist_ok=True)
         (prefix / "conda-meta/history").touch()
+        client = Path(os.environ["ROCM_STACK_CLIENT"])
         command = [
-            *("micromamba", "install", "--yes", f"--prefix={prefix}", "--no-allow-uninstall"),
+            *(str(client), "install", "--yes", f"--prefix={prefix}"),
+            # mamba would settle a conflict by removing packages.
+            *(["--no-allow-uninstall"] if "mamba" in client.name else []),
             *("--override-channels", "--strict-channel-priority"),
-            *("--channel", folder.as_uri(), "--channel", channel.conda_forge()),
+            *("--channel", _channel_url(folder, cache), "--channel", channel.conda_forge()),
             *specs,
         ]
         # mamba ignores a failed link script, so the whole environment is tested afterwards.
@@ -143,7 +160,7 @@ def _link(prefix: Path, folder: Path, specs: Sequence[str], cache: Cache) -> Non
         run_logged(
             "Installing",
             command,
-            cache.logs / f"install-{key}.log",
+            cache.logs / f"install-{_key(prefix)}.log",
             writes_to=prefix,
             environment=os.environ | overrides,
             lock=lock,

@@ -57,6 +57,8 @@ def run_logged(
     fullest = min(writes_to, log.parent, key=lambda folder: shutil.disk_usage(folder).free)
     if says_disk_full(tail) or shutil.disk_usage(fullest).free < _FULL_BYTES:
         raise disk_full(fullest)
+    # After this, rattler-build only tells how to enter a folder that we remove.
+    tail = tail.partition("Script execution failed")[0]
     last_lines = "".join(f"\n  {line[:200]}" for line in tail.strip().splitlines()[-_TAIL_LINES:])
     raise StackError(f"{title} failed:{last_lines}", f"read the log, {log}, then run this again.")
 

@@ -7,9 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "topology.h"
-
 #define BUNDLE_MAGIC "__CLANG_OFFLOAD_BUNDLE__"
+#define BUNDLE_ID_START "hipv4-amdgcn-amd-amdhsa--"
 #define BUNDLE_ALIGNMENT 4096
 
 void *must_have(void *allocation) {
@@ -27,14 +26,20 @@ static const char *pack_path(const struct library *library, const char *gfx) {
     return path;
 }
 
+static const struct pack *pack_for(const struct library *library, const char *gfx) {
+    for (size_t i = 0; i < library->pack_count; i++)
+        if (!strcmp(library->packs[i].gfx, gfx)) return &library->packs[i];
+    return NULL;
+}
+
 static void read_packs(struct library *library) {
     DIR *targets = opendir(library->packs_folder);
     if (!targets) return;
     for (struct dirent *target; (target = readdir(targets));) {
         struct pack pack = {0};
         const char *gfx = target->d_name, *path = pack_path(library, gfx);
-        if (strlen(gfx) >= sizeof pack.gfx || access(path, F_OK) || !target_may_be_present(gfx))
-            continue;
+        bool present = library->topology.uncertain || topology_lists(&library->topology, gfx);
+        if (!present || strlen(gfx) >= sizeof pack.gfx || access(path, F_OK)) continue;
         strcpy(pack.gfx, gfx);
         pack_read(&pack, path, &library->descriptor);
         library->packs =
@@ -54,6 +59,7 @@ struct library *library_open(const char *path, const void *base, const struct de
     int folder_length = slash ? slash + 1 - path : 0;
     if (asprintf(&library->packs_folder, "%.*ship-kernels", folder_length, path) < 0)
         must_have(NULL);
+    topology_read(&library->topology);
     read_packs(library);
     return library;
 }
@@ -68,45 +74,58 @@ static size_t aligned(size_t size) {
         for (size_t i = 0; pack->table && i < pack->table->entry_count; i++)                    \
             if (pack->table->entries[i].unit == unit_index)
 
+// Counts the entry in the bundle's header, and returns where the next one goes.
+static char *add_entry(char *bundle, char *at, const char *id, uint64_t offset, uint64_t size) {
+    ++*(uint64_t *)(bundle + strlen(BUNDLE_MAGIC));
+    uint64_t id_size = strnlen(id, sizeof(struct pack_entry){0}.bundle_id);
+    uint64_t fields[] = {offset, size, id_size};
+    return mempcpy(mempcpy(at, fields, sizeof fields), id, id_size);
+}
+
 const void *library_bundle(struct library *library, uint32_t unit) {
     if (library->bundles[unit]) return library->bundles[unit];
 
-    uint64_t count = 0, code_size = 0;
+    size_t most_entries = library->topology.target_count, code_size = 0;
     FOR_EACH_ENTRY(library, unit, pack, i) {
-        count++;
+        most_entries++;
         code_size += aligned(pack->table->entries[i].size);
     }
     // A bundle's entry takes less room than a pack's.
-    uint64_t offset = aligned(sizeof BUNDLE_MAGIC + sizeof count + count * sizeof(struct pack_entry));
+    size_t entries_at = strlen(BUNDLE_MAGIC) + sizeof(uint64_t);
+    size_t offset = aligned(entries_at + most_entries * sizeof(struct pack_entry)), size = 0;
     char *bundle = must_have(aligned_alloc(BUNDLE_ALIGNMENT, offset + code_size));
-    memset(bundle, 0, offset);
-    char *at = mempcpy(mempcpy(bundle, BUNDLE_MAGIC, strlen(BUNDLE_MAGIC)), &count, sizeof count);
+    strncpy(bundle, BUNDLE_MAGIC, offset);
+    char *at = bundle + entries_at;
     FOR_EACH_ENTRY(library, unit, pack, i) {
-        const struct pack_entry *entry = &pack->table->entries[i];
-        uint64_t id_size = strnlen(entry->bundle_id, sizeof entry->bundle_id);
-        uint64_t fields[] = {offset, entry->size, id_size};
-        at = mempcpy(mempcpy(at, fields, sizeof fields), entry->bundle_id, id_size);
-        memcpy(bundle + offset, pack->code[i], entry->size);
-        offset += aligned(entry->size);
+        offset += aligned(size);
+        size = pack->table->entries[i].size;
+        at = add_entry(bundle, at, pack->table->entries[i].bundle_id, offset, size);
+        memcpy(bundle + offset, pack->code[i], size);
         free(pack->code[i]);
         pack->code[i] = NULL;
+    }
+    // HIP gives up on a bundle at the first GPU that it has no entry for, and then crashes on
+    // the GPUs after it. So those get an entry that names another's code. It never runs: we
+    // refuse their launches, and the runtime refuses to load code for the wrong chip.
+    for (size_t i = 0; size && i < library->topology.target_count; i++) {
+        const struct pack *pack = pack_for(library, library->topology.targets[i]);
+        if (pack && !pack->refusal) continue;
+        char id[64] = BUNDLE_ID_START;
+        at = add_entry(bundle, at, strcat(id, library->topology.targets[i]), offset, size);
     }
     return library->bundles[unit] = bundle;
 }
 
 const char *library_problem(const struct library *library, const char *gfx, const char *card) {
     static _Thread_local char message[PATH_MAX + 512];
+    const struct pack *pack = pack_for(library, gfx);
+    if (pack && !pack->refusal) return NULL;
     const char *path = pack_path(library, gfx);
-    for (size_t i = 0; i < library->pack_count; i++) {
-        const struct pack *pack = &library->packs[i];
-        if (strcmp(pack->gfx, gfx)) continue;
-        if (!pack->refusal) return NULL;
+    if (pack)
         snprintf(message, sizeof message,
                  "The kernel pack %s %s.\nFix: conda install --force-reinstall %s-%s", path,
                  pack->refusal, library->descriptor.package, gfx);
-        return message;
-    }
-    if (access(path, F_OK))
+    else if (access(path, F_OK))
         snprintf(message, sizeof message,
                  "%s (%s) has no kernels for %s in this environment.\nFix: conda install rocm-%s",
                  gfx, card, library->descriptor.library, gfx);

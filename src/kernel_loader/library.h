@@ -4,11 +4,13 @@
 #include <stddef.h>
 
 #include "pack.h"
+#include "topology.h"
 
 struct library {
     struct library *next;
     const void *base;
     struct descriptor descriptor;
+    struct topology topology;
     char *packs_folder;
     struct pack *packs;
     size_t pack_count;

@@ -15,30 +15,42 @@ static bool targets_are_overridden(void) {
     return false;
 }
 
-static bool node_may_be(const char *node, const char *gfx) {
+bool topology_lists(const struct topology *topology, const char *gfx) {
+    for (size_t i = 0; i < topology->target_count; i++)
+        if (!strcmp(topology->targets[i], gfx)) return true;
+    return false;
+}
+
+static void read_node(struct topology *topology, const char *node) {
     char path[PATH_MAX], key[64];
     snprintf(path, sizeof path, NODES "/%s/properties", node);
     FILE *properties = fopen(path, "re");
-    if (!properties) return false;
-    unsigned long long value, simd_count = 0, version = 0;
+    if (!properties) return;
+    unsigned long long value;
+    unsigned simd_count = 0, version = 0;
     while (fscanf(properties, "%63s %llu", key, &value) == 2) {
         if (!strcmp(key, "simd_count")) simd_count = value;
         if (!strcmp(key, "gfx_target_version")) version = value;
     }
     fclose(properties);
-    char name[48];
-    snprintf(name, sizeof name, "gfx%llu%llx%llx", version / 10000, version / 100 % 100,
-             version % 100);
+    if (!simd_count) return;
     // An old kernel does not give the target.
-    return simd_count && (!version || !strcmp(name, gfx));
+    if (!version || topology->target_count == MOST_TARGETS) {
+        topology->uncertain = true;
+        return;
+    }
+    char *gfx = topology->targets[topology->target_count];
+    snprintf(gfx, sizeof *topology->targets, "gfx%u%x%x", version / 10000, version / 100 % 100,
+             version % 100);
+    if (!topology_lists(topology, gfx)) topology->target_count++;
 }
 
-bool target_may_be_present(const char *gfx) {
+void topology_read(struct topology *topology) {
+    *topology = (struct topology){0};
     DIR *nodes = opendir(NODES);
-    if (!nodes) return false;
-    bool present = targets_are_overridden();
-    for (struct dirent *node; !present && (node = readdir(nodes));)
-        present = node->d_name[0] != '.' && node_may_be(node->d_name, gfx);
+    if (!nodes) return;
+    topology->uncertain = targets_are_overridden();
+    for (struct dirent *node; (node = readdir(nodes));)
+        if (node->d_name[0] != '.') read_node(topology, node->d_name);
     closedir(nodes);
-    return present;
 }

@@ -2,6 +2,16 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
-// False only when HIP is sure not to report a GPU of this target.
-bool target_may_be_present(const char *gfx);
+#define MOST_TARGETS 16
+
+struct topology {
+    char targets[MOST_TARGETS][24]; // each once
+    size_t target_count;
+    bool uncertain; // HIP may report targets that are not listed
+};
+
+void topology_read(struct topology *topology);
+
+bool topology_lists(const struct topology *topology, const char *gfx);

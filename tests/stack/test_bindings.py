@@ -5,7 +5,7 @@ import pytest
 
 from rocm_stack.channel import conda_forge
 from rocm_stack.variants import Variants
-from user import ROOT, bare, micromamba_create, on_virtual, run
+from user import MICROMAMBA, ROOT, bare, micromamba_create, on_virtual, run
 
 IMPORT_EVERYTHING = """
 import importlib, pkgutil, llama_cpp
@@ -35,7 +35,7 @@ def test_a_removed_llava_function_points_to_its_successor(stack):
 def test_every_python_from_the_minimum_on_can_import_them(channel, tmp_path):
     variants = Variants.load(ROOT)
     oldest = variants.values(variants.default_rocm)["python_min"]
-    search = "micromamba", "search", "--json", "--override-channels", "-c", conda_forge()
+    search = MICROMAMBA, "search", "--json", "--override-channels", "-c", conda_forge()
     found = json.loads(run(*search, f"python>={oldest}").stdout)["result"]["pkgs"]
     released = [r["version"] for r in found if r["version"].replace(".", "").isdigit()]
     minors = sorted({version.rpartition(".")[0] for version in released})

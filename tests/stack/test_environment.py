@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from user import LAUNCHER, ROOT, bare, dispatches, micromamba_create, on_virtual, run
+from user import LAUNCHER, MICROMAMBA, ROOT, bare, dispatches, micromamba_create, on_virtual, run
 
 
 def assert_healthy(prefix, model, trace, env=None):
@@ -124,7 +124,7 @@ def test_install_again_moves_the_environment_to_the_new_builds(scratch_stack, ch
 
 def test_removing_a_target_leaves_a_stack_that_says_what_to_add(scratch_stack):
     names = "rocm-gfx1100", "ggml-hip-gfx1100", "rocblas-tensile-gfx1100"
-    run("micromamba", "remove", "--yes", "-p", scratch_stack, "--no-prune-deps", *names)
+    run(MICROMAMBA, "remove", "--yes", "-p", scratch_stack, "--no-prune-deps", *names)
     assert not list(scratch_stack.rglob("*gfx1100*"))
     under = on_virtual(scratch_stack, "gfx1100")
     output = bare(*under, scratch_stack / "bin/llama-cli", "--list-devices").stdout
@@ -133,7 +133,7 @@ def test_removing_a_target_leaves_a_stack_that_says_what_to_add(scratch_stack):
 
 def test_the_example_environment_file_solves_to_our_packages(channel, tmp_path):
     (tmp_path / "channel").symlink_to(channel)
-    create = "micromamba", "create", "--dry-run", "--json", "-p", tmp_path / "env"
+    create = MICROMAMBA, "create", "--dry-run", "--json", "-p", tmp_path / "env"
     output = run(*create, "-f", ROOT / "examples/gfx1100.yml", cwd=tmp_path).stdout
     assert "ggml-hip-gfx1100" in output
 

@@ -77,6 +77,10 @@ def compute(dev, library, gpus, *options):
     return bare(*under, dev / "bin/python", "-c", CALL, library, len(gpus.split(","))).stdout
 
 
+def results(output):
+    return [line for line in output.splitlines() if line.startswith(("[", "FAILED"))]
+
+
 def test_the_host_library_keeps_no_device_code(host, compiled):
     assert Elf.read(host).find(".hip_fatbin") is None
     assert b"amdgcn" in compiled["gfx1100"].read_bytes()
@@ -85,7 +89,7 @@ def test_the_host_library_keeps_no_device_code(host, compiled):
 
 def test_a_separately_compiled_pack_loads_into_the_host_of_another_target(dev, host, compiled):
     write_pack(host, dev, "gfx1030", "source 1", [compiled["gfx1030"]])
-    assert compute(dev, host, "gfx1030").splitlines() == [RIGHT]
+    assert results(compute(dev, host, "gfx1030")) == [RIGHT]
 
 
 def test_a_pack_can_come_from_compiling_only_the_device_side(dev, host, compiled):
@@ -99,14 +103,14 @@ def test_a_pack_can_come_from_compiling_only_the_device_side(dev, host, compiled
         cwd=folder,
     )
     write_pack(host, dev, "gfx1030", "source 1", sorted(folder.glob("*.hipfb")))
-    assert compute(dev, host, "gfx1030").splitlines() == [RIGHT]
+    assert results(compute(dev, host, "gfx1030")) == [RIGHT]
 
 
 def test_each_gpu_gets_its_own_code(dev, host, compiled, tmp_path):
     for gfx, library in compiled.items():
         write_pack(host, dev, gfx, "source 1", [library])
     trace = tmp_path / "trace"
-    assert compute(dev, host, "gfx1030,gfx1100", "--trace", trace).splitlines() == [RIGHT, RIGHT]
+    assert results(compute(dev, host, "gfx1030,gfx1100", "--trace", trace)) == [RIGHT, RIGHT]
     steps = [(d["device"], d["code_gfx"]) for d in dispatches(trace) if "step" in d["kernel"]]
     assert steps == [(0, "gfx1030")] * 2 + [(1, "gfx1100")] * 2
 
@@ -116,8 +120,7 @@ def test_a_gpu_with_no_pack_gets_an_error_and_the_other_works(dev, host, compile
     write_pack(host, dev, "gfx1100", "source 1", [compiled["gfx1100"]])
     output = compute(dev, host, gpus)
     assert output.count("Fix: conda install rocm-gfx1030") == 1
-    results = [line for line in output.splitlines() if line in (RIGHT, "FAILED")]
-    assert results == [RIGHT if gpu == "gfx1100" else "FAILED" for gpu in gpus.split(",")]
+    assert results(output) == [RIGHT if gpu == "gfx1100" else "FAILED" for gpu in gpus.split(",")]
 
 
 def flip(data, at):

@@ -9,7 +9,7 @@ from user import bare, dispatches, on_virtual
 COMPLETE = """
 import sys
 from llama_cpp import Llama
-llm = Llama(sys.argv[1], n_gpu_layers=int(sys.argv[2]))
+llm = Llama(sys.argv[1], n_gpu_layers=int(sys.argv[2]), verbose=sys.argv[4] == "True")
 print("TEXT", llm(sys.argv[3], max_tokens=4, temperature=0)["choices"][0]["text"])
 """
 PROMPT = "The capital of France is"
@@ -17,8 +17,10 @@ PROMPT = "The capital of France is"
 LONG_PROMPT = "Lyon, Nice and Lille are large cities in the same country. " * 10 + PROMPT
 
 
-def complete(prefix, model, *, under=(), layers=-1, prompt=PROMPT, first="", **options):
-    command = prefix / "bin/python", "-c", first + COMPLETE, model, layers, prompt
+def complete(
+    prefix, model, *, under=(), layers=-1, prompt=PROMPT, first="", verbose=True, **options
+):
+    command = prefix / "bin/python", "-c", first + COMPLETE, model, layers, prompt, verbose
     return bare(*under, *command, **options).stdout
 
 
@@ -70,7 +72,7 @@ def test_a_gpu_with_no_kernels_is_left_out(stack, model, trace, gpus):
 @pytest.mark.parametrize("layers", [0, -1])
 def test_with_only_such_a_gpu_a_long_prompt_runs_on_the_cpu(stack, model, trace, layers):
     under = tracing(stack, "gfx1036", trace)
-    output = complete(stack, model, under=under, layers=layers, prompt=LONG_PROMPT)
+    output = complete(stack, model, under=under, layers=layers, prompt=LONG_PROMPT, verbose=False)
     assert "TEXT  Paris" in output
     assert "Fix: conda install rocm-gfx1036" in output
     assert dispatches(trace) == []
@@ -89,8 +91,10 @@ def test_a_truncated_pack_is_named_and_the_cpu_answers(scratch_stack, model, tra
 
 def test_a_backend_that_fails_to_load_is_reported(scratch_stack, model):
     (scratch_stack / "lib/libhip_kernel_loader.so.1").unlink()
-    output = complete(scratch_stack, model)
-    assert "libggml-hip.so: libhip_kernel_loader.so.1: cannot open" in output
+    report = "libggml-hip.so: libhip_kernel_loader.so.1: cannot open"
+    assert report in complete(scratch_stack, model, verbose=False)
+    command = scratch_stack / "bin/llama-cli", "-m", model, "--single-turn", "-n", "1", "-p", "Hi"
+    assert report in bare(*command).stdout
 
 
 def test_backends_in_the_current_folder_are_not_loaded(stack, model, tmp_path):

@@ -100,7 +100,8 @@ endforeach()
     ).stdout
     locations = re.findall(r"LOCATION (.*)", output)
     assert len(locations) == 7
-    assert all(path.startswith(f"{dev}/") and (dev / path).is_file() for path in locations)
+    for path in locations:
+        assert path.startswith(f"{dev}/") and (dev / path).is_file()
 
 
 def test_packages_with_host_code_declare_the_glibc_floor(stack):

@@ -68,6 +68,7 @@ def test_a_failure_names_its_log(checkout):
     (log,) = checkout.cache.glob("logs/demo-lib-*.log")
     assert result.returncode == 1
     assert f"Fix: read the log, {log}" in result.stdout
+    assert "the compiler is unhappy" in result.stdout
     assert "the compiler is unhappy" in log.read_text()
 
 

@@ -60,7 +60,7 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
     match args.command:
         case "repackage":
             files = repackage.unpack(prefix, args.only, args.skip)
-            return list(repackage.relocate(files, prefix))
+            return list(repackage.relocate(files))
         case "unpack":
             repackage.unpack(args.folder, args.only, [])
             return []

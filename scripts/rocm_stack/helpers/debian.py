@@ -22,17 +22,11 @@ _LAYOUT = [
 
 
 @dataclass(frozen=True)
-class Installed:
-    debian_path: str
-    path: Path
-
-
-@dataclass(frozen=True)
 class Unpacked:
     origin: str
     name: str
     copyright: str
-    files: list[Installed]
+    files: list[Path]
 
 
 def conda_path(debian_path: str) -> str | None:
@@ -71,7 +65,7 @@ def unpack(deb_file: Path, prefix: Path, wanted: Callable[[str], bool]) -> Unpac
                 shutil.copy(prefix / str(original), prefix / path)
             else:
                 deb.data.tgz().extract(member.replace(name=path), prefix, filter="data")
-            files.append(Installed(debian_path, prefix / path))
+            files.append(prefix / path)
     if copyright_text is None:
         raise HelperError(f"{name} has no copyright file")
     # Source is "name", or "name (version)" where the binary's version differs.

@@ -14,7 +14,7 @@ _DEBS = Path("debs")
 _BASE_FILES = Path("common-licenses.deb")
 
 
-def unpack(prefix: Path, only: Sequence[str], skip: Sequence[str]) -> list[debian.Installed]:
+def unpack(prefix: Path, only: Sequence[str], skip: Sequence[str]) -> list[Path]:
     def wanted(path: str) -> bool:
         return any(fnmatchcase(path, p) for p in only or ["*"]) and not any(
             fnmatchcase(path, p) for p in skip
@@ -22,7 +22,7 @@ def unpack(prefix: Path, only: Sequence[str], skip: Sequence[str]) -> list[debia
 
     packages = [debian.unpack(deb, prefix, wanted) for deb in sorted(_DEBS.glob("*.deb"))]
     files = [file for package in packages for file in package.files]
-    paths = [str(file.path.relative_to(prefix)) for file in files]
+    paths = [str(file.relative_to(prefix)) for file in files]
     for pattern in only or ["*"]:
         if not any(fnmatchcase(path, pattern) for path in paths):
             raise HelperError(f"the Debian packages have no file that matches {pattern}")
@@ -30,16 +30,14 @@ def unpack(prefix: Path, only: Sequence[str], skip: Sequence[str]) -> list[debia
     return files
 
 
-def relocate(files: Sequence[debian.Installed], prefix: Path) -> Iterator[str]:
+def relocate(files: Sequence[Path]) -> Iterator[str]:
     """Edit the files that need it, yielding a line for each edit."""
-    for file in files:
-        path = file.path
+    for path in files:
         if path.is_symlink():
             continue
         if path.suffix == ".cmake":
-            levels = file.debian_path.count("/") - len(path.relative_to(prefix).parts)
             text = path.read_text()
-            if (relocated := cmake_configs.relocate(text, levels)) != text:
+            if (relocated := cmake_configs.relocate(text)) != text:
                 path.write_text(relocated)
                 yield f"{path.name}: paths follow the new layout"
         elif is_host_binary(path):
