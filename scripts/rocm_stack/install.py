@@ -88,12 +88,12 @@ def _choose_targets(
 ) -> list[str]:
     """Those asked for, or this machine's, or the default; with those already installed."""
     present = [target for target in variants.targets if f"rocm-{target}" in installed]
-    if gfx is None and not present:
-        gfx = ",".join(_detected_targets(variants, rocm)) or None
-    asked = [] if gfx is None and present else variants.select_gfx(gfx, rocm)
-    if gfx is None and not present:
-        say(f"Installing for the default target, {', '.join(asked)}. Pass --gfx for another.")
-    return variants.select_gfx(",".join([*asked, *present]), rocm)
+    if gfx is not None:
+        wanted = [*variants.select_gfx(gfx, rocm), *present]
+    elif not (wanted := present or _detected_targets(variants, rocm)):
+        wanted = variants.select_gfx(None, rocm)
+        say(f"Installing for the default target, {', '.join(wanted)}. Pass --gfx for another.")
+    return variants.select_gfx(",".join(wanted), rocm)
 
 
 def _detected_targets(variants: Variants, rocm: str) -> list[str]:
