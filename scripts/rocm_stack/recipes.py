@@ -51,7 +51,7 @@ def _render(recipe: Path, arguments: Sequence[str]) -> Iterator[Package]:
     if result.returncode:
         raise UsageError(
             f"The recipe {recipe.name} does not render:\n{result.stderr.strip()}",
-            f"correct {recipe / 'recipe.yaml'}.",
+            f"correct {recipe / 'recipe.yaml'}, or the variant file that it reads.",
         )
     for output in json.loads(result.stdout):
         rendered = output["recipe"]
