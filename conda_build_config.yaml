@@ -9,6 +9,12 @@ rocm_version:
   - "7.2"
 gfx_target:
   - gfx1100
+# Where a target's code comes from. Its file in variants/gfx/ may name another target here,
+# whose code is then relabelled.
+rocblas_from:
+  - debian
+ggml_from:
+  - source
 # What rocm-all-targets takes in, separated by spaces. `rocm-stack build` sets it from the channel.
 channel_targets:
   - gfx1100

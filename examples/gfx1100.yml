@@ -1,4 +1,6 @@
-# After `scripts/rocm-stack build`, from the same folder: mamba env create -f examples/gfx1100.yml
+# Derived from variants/targets.yaml. From the top of the checkout:
+#   scripts/rocm-stack build --gfx gfx1100 --rocm 7.2
+#   mamba env create -f examples/gfx1100.yml
 name: llm-gfx1100
 channels:
   - ./channel

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rocm_stack.errors import UsageError
-from rocm_stack.variants import Target, Variants
+from rocm_stack.variants import Variants
 from rocm_stack.yaml_file import read_yaml
 
 CONFIG, NEWEST, TARGETS = (
@@ -21,10 +22,10 @@ FILES = {
     TARGETS: """\
 format: 1
 targets:
-  gfx803: {cards: [Radeon RX 580], machine: 0x2a, rocm: [7.2]}
-  gfx90a: {cards: [Instinct MI210], machine: 0x3f, rocm: [7.2, 7.10]}
-  gfx1036: {cards: [], machine: 0x45, rocm: []}
-  gfx1100: {cards: [Radeon RX 7900 XT], machine: 0x41, rocm: [7.10], node: {simd_count: 192}}
+  gfx803: {cards: [Radeon RX 580], machine: 0x2a, rocm: "<7.10", support: legacy}
+  gfx90a: {cards: [Instinct MI210], machine: 0x3f, rocm: ">=7.2", support: standard}
+  gfx1036: {cards: [], machine: 0x45, rocm: ">=8", support: experimental, rocblas_from: gfx90a}
+  gfx1100: {cards: [Radeon RX 7900 XT], machine: 0x41, rocm: ">=7.10", support: standard}
 """,
 }
 
@@ -50,7 +51,12 @@ def test_values_stay_as_typed_and_the_versions_file_wins(variants: Variants) -> 
     assert variants.values("7.10")["python_min"] == "3.10"
     assert variants.values("7.2")["python_min"] == "3.12"
     assert variants.files("7.10") == [variants.root / CONFIG, variants.root / NEWEST]
-    assert variants.targets["gfx90a"] == Target("gfx90a", ("Instinct MI210",), 63, ("7.2", "7.10"))
+    assert variants.targets["gfx90a"].rocm == ("7.2", "7.10")
+
+
+def test_a_new_version_needs_no_edit_of_the_table(tmp_path):
+    variants = load(tmp_path, FILES | {"variants/rocm-8.0.yaml": "rocm_version: 8.0"})
+    assert variants.select_gfx("all", "8.0") == ["gfx90a", "gfx1036", "gfx1100"]
 
 
 def test_nothing_gives_the_default_and_all_gives_what_is_built(variants: Variants) -> None:
@@ -74,8 +80,32 @@ def test_case_separators_and_repeats_do_not_matter(
 
 
 @pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("gfx90a:xnack-", ["gfx90a"]),
+        ("GFX90A:sramecc+:XNACK+ gfx1100", ["gfx90a", "gfx1100"]),
+        ("11.0.0,9.0.10", ["gfx1100", "gfx90a"]),
+        ("RX 7900 XT", ["gfx1100"]),
+        ("AMD Radeon RX 7900 XT; mi210", ["gfx1100", "gfx90a"]),
+        ("rx7900xt gfx90a gfx1100", ["gfx1100", "gfx90a"]),
+    ],
+)
+def test_modes_versions_and_cards_name_their_target(variants, text, expected):
+    assert variants.select_gfx(text, "7.10") == expected
+
+
+@given(st.text("gfxRX01789.:+-,; ", max_size=30))
+def test_any_text_gives_built_targets_or_a_usage_error(variants, text):
+    with suppress(UsageError):
+        assert set(variants.select_gfx(text, "7.10")) <= {"gfx90a", "gfx1100"}
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("RX 7900 XTZ", "Unknown gfx target"),
+        ("gfx90a:fast", "Did you mean gfx90a?"),
+        ("1.16.0", "Unknown gfx target '1.16.0'"),
         ("gxf1100", "Did you mean gfx1100?\nFix: choose from: gfx90a, gfx1100, all."),
         ("banana", "Unknown gfx target 'banana'.\nFix: choose from"),
         (" , ", "names no gfx target"),
@@ -102,8 +132,8 @@ def test_an_unknown_rocm_version_gets_a_suggestion(variants: Variants) -> None:
         lambda text: text.replace("\n", "\r\n"),
         lambda text: "\ufeff" + text,
         lambda text: text.replace("\n", "  \n\n"),
-        lambda text: text.replace(":\n  - ", ": ").replace("[7.2]", "7.2"),
-        lambda text: text.replace("rocm: []", "rocm: "),
+        lambda text: text.replace(":\n  - ", ": ").replace("[Instinct MI210]", "Instinct MI210"),
+        lambda text: text.replace("cards: []", "cards: "),
     ],
     ids=["crlf", "bom", "empty lines", "scalars", "nothing for an empty list"],
 )
@@ -129,7 +159,14 @@ def test_files_as_people_type_them_read_the_same(
         (TARGETS, "0x2a", "2a", "line 3: machine is 2a"),
         (TARGETS, "machine: 0x3f, ", "", "line 4: gfx90a has no machine"),
         (TARGETS, "gfx90a", "GFX90A", "line 4: GFX90A is not a lower-case"),
-        (TARGETS, "[7.2]", "[6.4]", "line 3: rocm names 6.4"),
+        (TARGETS, "<7.10", "7.2", "line 3: rocm is 7.2, not a range"),
+        (TARGETS, "0x2a", "0x12a", "line 3: machine is not a byte"),
+        (TARGETS, "0x3f", "0x2a", "line 4: machine is already that of gfx803"),
+        (TARGETS, "legacy", "old", "line 3: support names old"),
+        (TARGETS, "legacy", "legacy, model_tested: 7.10", "line 3: model_tested names 7.10"),
+        (TARGETS, "rocblas_from", "rocblas", "line 5: rocblas is not a field"),
+        (TARGETS, "from: gfx90a", "from: gfx1036", "line 5: rocblas_from names gfx1036, which"),
+        (TARGETS, "legacy", "legacy, ggml_from: gfx1100", "which ROCm 7.2 does not have"),
     ],
 )
 def test_a_mistake_names_the_file_and_the_line(

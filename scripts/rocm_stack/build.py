@@ -20,8 +20,7 @@ def plan_builds(variants: Variants, rocm: str, gfx: Sequence[str], folder: Path)
     }
     # rocm-all-targets takes in the targets that the channel already has.
     targets = sorted({*gfx, *(in_channel & set(variants.targets_of(rocm)))})
-    overrides = {"gfx_target": ",".join(targets), "channel_targets": " ".join(targets)}
-    return plan.order(recipes.render(variants, rocm, overrides), rocm)
+    return plan.order(recipes.render(variants, rocm, targets), rocm)
 
 
 def for_targets(

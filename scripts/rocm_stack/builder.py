@@ -47,7 +47,9 @@ def _build(
     # rattler-build takes our packages from its output folder, which holds only the right builds.
     shutil.rmtree(cache.work, ignore_errors=True)
     channel.link_into(cache.work, cache.packages_of(d.key for d in build.dependencies))
-    overrides = {k: v for k, v in package.variant.items() if k in ("gfx_target", "channel_targets")}
+    overrides = {k: v for k, v in package.variant.items() if k == "channel_targets"}
+    if gfx := package.variant.get("gfx_target"):
+        overrides |= variants.targets[gfx].variant_keys
     command = [
         *("rattler-build", "build", f"--recipe={package.recipe}", f"--output-dir={cache.work}"),
         *variant_arguments(

@@ -7,7 +7,7 @@ import signal
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from rocm_stack import build, checks, install, plan, sources
+from rocm_stack import build, checks, derived, install, plan, sources
 from rocm_stack.cache import Cache
 from rocm_stack.console import say
 from rocm_stack.errors import StackError, disk_full
@@ -78,6 +78,11 @@ def _lock(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
     print("\n".join(changes) or "The lock is up to date.")
 
 
+def _derive(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
+    changed = [str(file.relative_to(ROOT)) for file in derived.refresh(variants)]
+    print("\n".join(changed) or "The derived files are up to date.")
+
+
 def _detect(args: argparse.Namespace, variants: Variants, cache: Cache) -> int:
     from rocm_doctor.cli import main as doctor
 
@@ -139,6 +144,8 @@ def _parser() -> argparse.ArgumentParser:
     command = add("lock", _lock, "refresh the lock from Debian's and PyPI's indexes")
     command.add_argument("--rocm", metavar="R,...", default="all", help="(default: all)")
     command.add_argument("--llama-cpp-python", metavar="VERSION", help="(default: the newest)")
+
+    add("derive", _derive, "rewrite the files that follow from variants/", False)
 
     command = add("detect", _detect, "list this machine's GPUs, and the package for each", False)
     command.add_argument("--json", action="store_true")

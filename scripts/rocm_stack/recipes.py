@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain, product, repeat
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,8 @@ class Package:
     local_sources: tuple[Path, ...]
     downloads: frozenset[str]
     """By sha256."""
+    rendered: Mapping[str, Any]
+    """The whole recipe."""
 
 
 def variant_arguments(files: Sequence[Path], overrides: Mapping[str, str]) -> list[str]:
@@ -36,13 +39,22 @@ def variant_arguments(files: Sequence[Path], overrides: Mapping[str, str]) -> li
     ]
 
 
-def render(variants: Variants, rocm: str, overrides: Mapping[str, str]) -> list[Package]:
-    """Every recipe's packages. An override with commas gives one package per value."""
-    arguments = variant_arguments(variants.files(rocm), overrides)
+def render(variants: Variants, rocm: str, gfx: Sequence[str]) -> list[Package]:
+    """Every recipe's packages, in a channel of these targets."""
+    # Another target's code may be relabelled for them.
+    origins = [variants.targets[name].ggml_from for name in gfx]
+    first, *others = dict.fromkeys([*gfx, *filter(None, origins)])
+
+    def packages_of(recipe: Path, target: str) -> list[Package]:
+        overrides = variants.targets[target].variant_keys | {"channel_targets": " ".join(gfx)}
+        return list(_render(recipe, variant_arguments(variants.files(rocm), overrides)))
+
     recipes = sorted(file.parent for file in variants.root.glob("recipes/*/recipe.yaml"))
     with ThreadPoolExecutor(4) as pool:
-        rendered = pool.map(lambda recipe: list(_render(recipe, arguments)), recipes)
-        return [package for packages in rendered for package in packages]
+        packages = [*chain(*pool.map(packages_of, recipes, repeat(first)))]
+        per_target = [package.recipe for package in packages if "gfx_target" in package.variant]
+        more = pool.map(lambda pair: packages_of(*pair), product(per_target, others))
+        return [*packages, *chain(*more)]
 
 
 def _render(recipe: Path, arguments: Sequence[str]) -> Iterator[Package]:
@@ -71,6 +83,7 @@ def _render(recipe: Path, arguments: Sequence[str]) -> Iterator[Package]:
             ),
             local_sources=tuple(recipe / source["path"] for source in sources if "path" in source),
             downloads=frozenset(source["sha256"] for source in sources if "sha256" in source),
+            rendered=rendered,
         )
 
 

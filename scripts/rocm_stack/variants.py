@@ -6,21 +6,17 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from packaging.version import Version
+
 from rocm_stack.errors import UsageError
+from rocm_stack.target_names import target_names
+from rocm_stack.targets import Target, read_targets, require_known
 from rocm_stack.yaml_file import Item, read_item
 
 CONFIG_FILE = "conda_build_config.yaml"
 
 # Instructions to the builders, which hold no value of their own.
 _BUILDER_DIRECTIVES = ("zip_keys", "pin_run_as_build")
-
-
-@dataclass(frozen=True)
-class Target:
-    name: str
-    cards: tuple[str, ...]
-    machine: int
-    rocm: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -33,16 +29,17 @@ class Variants:
     @classmethod
     def load(cls, root: Path) -> "Variants":
         config = read_item(root / CONFIG_FILE)
-        versions = dict(map(_read_version, (root / "variants").glob("rocm-*.yaml")))
-        targets = _read_targets(root / "variants" / "targets.yaml", versions)
-        _require_known(config["rocm_version"], versions, "has no file in variants/")
-        _require_known(config["gfx_target"], targets, "is not in variants/targets.yaml")
+        files = map(_read_version, (root / "variants").glob("rocm-*.yaml"))
+        versions = dict(sorted(files, key=lambda file: Version(file[0])))
+        targets = read_targets(root / "variants" / "targets.yaml", list(versions))
+        require_known(config["rocm_version"], versions, "has no file in variants/")
+        require_known(config["gfx_target"], targets, "is not in variants/targets.yaml")
         return cls(root, targets, _single_values(config), versions)
 
     @property
     def rocm_versions(self) -> tuple[str, ...]:
         """Oldest first."""
-        return tuple(sorted(self.version_keys, key=lambda name: [*map(int, name.split("."))]))
+        return tuple(self.version_keys)
 
     @property
     def default_rocm(self) -> str:
@@ -69,7 +66,9 @@ class Variants:
     def select_gfx(self, text: str | None, rocm: str) -> list[str]:
         built = self.targets_of(rocm)
         default = self.values(rocm)["gfx_target"]
-        names = _select(default if text is None else text, "gfx target", self.targets, built)
+        cards = {name: target.cards for name, target in self.targets.items()}
+        text = default if text is None else text
+        names = _select(" ".join(target_names(text, cards)) or text, "gfx target", cards, built)
         for name in names:
             if name not in built:
                 others = self.targets[name].rocm
@@ -113,26 +112,3 @@ def _read_version(path: Path) -> tuple[str, dict[str, str]]:
             "correct the version or the name, or move the file out of variants/.",
         )
     return version, _single_values(file)
-
-
-def _read_targets(path: Path, versions: Collection[str]) -> dict[str, Target]:
-    file = read_item(path)
-    file.require_format(1)
-    targets = {}
-    for name, row in file["targets"].mapping().items():
-        if not re.fullmatch(r"gfx[0-9a-f]{3,4}", name):
-            raise row.error("is not a lower-case target name such as gfx1100")
-        _require_known(row["rocm"], versions, "has no file in variants/")
-        targets[name] = Target(
-            name, row["cards"].texts(), row["machine"].integer(), row["rocm"].texts()
-        )
-    return targets
-
-
-def _require_known(item: Item, known: Collection[str], otherwise: str) -> None:
-    for name in item.texts():
-        if name not in known:
-            raise item.error(
-                f"names {name}, which {otherwise}",
-                f"add it there, or choose from: {', '.join(sorted(known))}.",
-            )

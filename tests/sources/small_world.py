@@ -146,7 +146,8 @@ class World:
     def create(self) -> None:
         write(self.root / "conda_build_config.yaml", b"rocm_version: 7.2\ngfx_target: gfx1100\n")
         write(self.variant_file, VARIANT.encode())
-        targets = b"format: 1\ntargets:\n  gfx1100: {cards: [], machine: 0x41, rocm: [7.2]}\n"
+        row = b"gfx1100: {cards: [], machine: 0x41, rocm: '>=7.2', support: standard}"
+        targets = b"format: 1\ntargets:\n  " + row
         write(self.root / "variants/targets.yaml", targets)
         self.publish_suite("experimental", ("libamdhip64-7", "7.2.4-1~exp2"))
         self.publish_suite("sid", ("libamdhip64-7", "7.1.0-1"), ("libllvm22", "1:22.1.8+dfsg-3"))

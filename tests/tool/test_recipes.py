@@ -49,7 +49,8 @@ def test_a_source_is_an_input_only_of_its_readers_and_their_users(real_recipes):
 
 
 def test_another_clone_agrees_on_every_hash(real_recipes):
-    here = run(ROOT / "scripts/rocm-stack", "build", "--dry-run").stdout.splitlines()
+    command = ROOT / "scripts/rocm-stack", "build", "--dry-run"
+    here = run(*command, cwd=real_recipes.root).stdout.splitlines()
     assert real_recipes.hashes() == {line.split()[1]: line.split()[3] for line in here}
 
 

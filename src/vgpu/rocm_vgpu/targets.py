@@ -39,6 +39,7 @@ def parse_table(text: str) -> dict[str, Target]:
             properties=row["node"]["properties"],
         )
         for name, row in json.loads(text)["targets"].items()
+        if "node" in row
     }
 
 

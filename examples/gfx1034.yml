@@ -1,0 +1,11 @@
+# Derived from variants/targets.yaml. From the top of the checkout:
+#   scripts/rocm-stack build --gfx gfx1034 --rocm 7.2
+#   mamba env create -f examples/gfx1034.yml
+name: llm-gfx1034
+channels:
+  - ./channel
+  - conda-forge
+dependencies:
+  # The build string keeps out conda-forge's CPU-only package.
+  - llama-cpp-python=*=rocm*
+  - rocm-gfx1034

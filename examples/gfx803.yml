@@ -1,0 +1,11 @@
+# Derived from variants/targets.yaml. From the top of the checkout:
+#   scripts/rocm-stack build --gfx gfx803 --rocm 6.4
+#   mamba env create -f examples/gfx803.yml
+name: llm-gfx803
+channels:
+  - ./channel
+  - conda-forge
+dependencies:
+  # The build string keeps out conda-forge's CPU-only package.
+  - llama-cpp-python=*=rocm*
+  - rocm-gfx803

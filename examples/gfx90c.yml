@@ -1,0 +1,11 @@
+# Derived from variants/targets.yaml. From the top of the checkout:
+#   scripts/rocm-stack build --gfx gfx90c --rocm 7.2
+#   mamba env create -f examples/gfx90c.yml
+name: llm-gfx90c
+channels:
+  - ./channel
+  - conda-forge
+dependencies:
+  # The build string keeps out conda-forge's CPU-only package.
+  - llama-cpp-python=*=rocm*
+  - rocm-gfx90c

@@ -1,0 +1,101 @@
+"""variants/targets.yaml, the one table of gfx targets."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+from rocm_stack.yaml_file import Item, read_item
+
+SUPPORT_LEVELS = ("standard", "experimental", "legacy")
+_ORIGINS = ("rocblas_from", "ggml_from")
+_FIELDS = ("cards", "machine", "rocm", "support", *_ORIGINS, "model_tested", "node")
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    cards: tuple[str, ...]
+    machine: int
+    rocm: tuple[str, ...]
+    """The versions in variants/ that have it, oldest first."""
+    support: str
+    rocblas_from: str | None
+    ggml_from: str | None
+    model_tested: tuple[str, ...]
+
+    @property
+    def variant_keys(self) -> dict[str, str]:
+        """What recipes know of a target."""
+        return {
+            "gfx_target": self.name,
+            "gfx_machine": f"{self.machine:#x}",
+            "rocblas_from": self.rocblas_from or "debian",
+            "ggml_from": self.ggml_from or "source",
+        }
+
+
+def read_targets(path: Path, versions: Sequence[str]) -> dict[str, Target]:
+    file = read_item(path)
+    file.require_format(1)
+    rows = file["targets"].mapping()
+    targets = {name: _target(row, versions) for name, row in rows.items()}
+    owners: dict[int, str] = {}
+    for name, row in rows.items():
+        if (owner := owners.setdefault(targets[name].machine, name)) != name:
+            raise row["machine"].error(f"is already that of {owner}")
+        for field in _ORIGINS:
+            if getattr(targets[name], field):
+                _check_origin(row[field], targets[name], targets)
+    return targets
+
+
+def _target(row: Item, versions: Sequence[str]) -> Target:
+    if not re.fullmatch(r"gfx[0-9a-f]{3,4}", row.name):
+        raise row.error("is not a lower-case target name such as gfx1100")
+    fields = row.mapping()
+    for name, field in fields.items():
+        if name not in _FIELDS:
+            raise field.error("is not a field of a target", f"choose from: {', '.join(_FIELDS)}.")
+    if not 0 < (machine := row["machine"].integer()) < 256:
+        raise row["machine"].error("is not a byte")
+    rocm = _versions(row["rocm"], versions)
+    require_known(row["support"], SUPPORT_LEVELS, "is no support level")
+    if tested := fields.get("model_tested"):
+        require_known(tested, rocm, f"does not have {row.name}")
+    rocblas_from, ggml_from = (fields[name].text() if name in fields else None for name in _ORIGINS)
+    return Target(
+        name=row.name,
+        cards=row["cards"].texts(),
+        machine=machine,
+        rocm=rocm,
+        support=row["support"].text(),
+        rocblas_from=rocblas_from,
+        ggml_from=ggml_from,
+        model_tested=tested.texts() if tested else (),
+    )
+
+
+def _versions(item: Item, versions: Sequence[str]) -> tuple[str, ...]:
+    try:
+        return tuple(SpecifierSet(item.text()).filter(versions))
+    except InvalidSpecifier:
+        raise item.error(f'is {item.text()}, not a range such as ">=6.4" or "<7"') from None
+
+
+def _check_origin(item: Item, target: Target, targets: Mapping[str, Target]) -> None:
+    built = [name for name, other in targets.items() if not getattr(other, item.name)]
+    require_known(item, built, "has no code of its own")
+    for version in target.rocm:
+        if version not in targets[item.text()].rocm:
+            raise item.error(f"is {item.text()}, which ROCm {version} does not have")
+
+
+def require_known(item: Item, known: Collection[str], otherwise: str) -> None:
+    for name in item.texts():
+        if name not in known:
+            raise item.error(
+                f"names {name}, which {otherwise}", f"choose from: {', '.join(known)}."
+            )

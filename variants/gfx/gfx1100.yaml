@@ -1,0 +1,9 @@
+# Derived from variants/targets.yaml.
+gfx_target:
+  - "gfx1100"
+gfx_machine:
+  - "0x41"
+rocblas_from:
+  - "debian"
+ggml_from:
+  - "source"

@@ -1,0 +1,9 @@
+# Derived from variants/targets.yaml.
+gfx_target:
+  - "gfx900"
+gfx_machine:
+  - "0x2c"
+rocblas_from:
+  - "debian"
+ggml_from:
+  - "source"

@@ -1,0 +1,9 @@
+# Derived from variants/targets.yaml.
+gfx_target:
+  - "gfx90c"
+gfx_machine:
+  - "0x32"
+rocblas_from:
+  - "gfx900"
+ggml_from:
+  - "source"

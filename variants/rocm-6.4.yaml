@@ -1,0 +1,117 @@
+# ROCm 6.4. Block lists only: conda-build drops flow lists in silence.
+rocm_version:
+  - "6.4"
+
+# The conda-forge clang that matches this release's device libraries.
+hip_clang_version:
+  - "21"
+
+# Each package comes from the first of these suites that has it.
+debian_suites:
+  - forky
+
+# The Debian package that plays each role in the recipes.
+rocr_deb:
+  - libhsa-runtime64-1
+rocr_dev_deb:
+  - libhsa-runtime-dev
+comgr_deb:
+  - libamd-comgr3
+comgr_dev_deb:
+  - libamd-comgr-dev
+llvm_deb:
+  - libllvm21
+device_libs_deb:
+  - rocm-device-libs-21
+hip_deb:
+  - libamdhip64-6
+hip_dev_deb:
+  - libamdhip64-dev
+hiprtc_deb:
+  - libhiprtc6
+hiprtc_builtins_deb:
+  - libhiprtc-builtins6
+rocblas_deb:
+  - librocblas4
+rocblas_dev_deb:
+  - librocblas-dev
+roctx_deb:
+  - libroctx64-4
+hipblas_deb:
+  - libhipblas2
+hipblas_dev_deb:
+  - libhipblas-dev
+hipblas_common_dev_deb:
+  - libhipblas-common-dev
+licenses_deb:
+  - base-files
+
+# `rocm-stack lock` writes what follows from sources.lock.yaml.
+rocr_version:
+  - "6.4.3"
+rocr_sha256:
+  - ca6a3f8a844010ee4ccd0165af5ed21192dbfe58a1ce1f2360037fe797bf27d0
+rocr_dev_version:
+  - "6.4.3"
+rocr_dev_sha256:
+  - ee294edb1c087a4df853da341112752514d5f4f48510ba69b04698b904e35500
+comgr_version:
+  - "7.0.2"
+comgr_sha256:
+  - 5e18fa40a84922b5b1ff9815e775ff633b0f7ca6925bea39855ab906c7e08de4
+comgr_dev_version:
+  - "7.0.2"
+comgr_dev_sha256:
+  - 10a0760e9425812341fb46dbf2346636108d45fccbbca534086052a130ebac6d
+llvm_version:
+  - "21.1.8"
+llvm_sha256:
+  - 0b5dd9a2c2a4e21ec7e52d3f68e1f6872ac0c5bf88cc223d9eace3494e0cf3df
+device_libs_version:
+  - "7.0.2"
+device_libs_sha256:
+  - 5b22b3d5acaf1a282a4a6404d387c356899100f389564d7b27c2000885683287
+hip_version:
+  - "6.4.3"
+hip_sha256:
+  - 0c90c3f0a1f02ab5525a11c5b1879f1cb05bee9c7a2a79aa36863f57c85f7177
+hip_dev_version:
+  - "6.4.3"
+hip_dev_sha256:
+  - f2a3a542d41883f87a45e2d0554c1c84ccf350c836b9e8b35473dadbc34ced5e
+hiprtc_version:
+  - "6.4.3"
+hiprtc_sha256:
+  - cfe65df612e88fa34b2e7c37f99378b6823cd3c3b9e37b249bc15929b0160f08
+hiprtc_builtins_version:
+  - "6.4.3"
+hiprtc_builtins_sha256:
+  - 8efbe59033f30e0606e9e6e629d3da796cee080f475f69be60c56a94f05d2cc1
+rocblas_version:
+  - "6.4.4"
+rocblas_sha256:
+  - 05613a07d3fba2feaa8b81a86a22bc142dd4fb6630c44c416883a33bf22a1cdb
+rocblas_dev_version:
+  - "6.4.4"
+rocblas_dev_sha256:
+  - b86fdbe87a20759346214cbe961895bd25dea58e2303739de65b71c34eb5b05b
+roctx_version:
+  - "6.4.1"
+roctx_sha256:
+  - 06fa12acc9eb81428231bc0ff98be4c1f1adab57d4d194da36fe697ea214ddec
+hipblas_version:
+  - "6.4.4"
+hipblas_sha256:
+  - eacf73ea0ab529df209fe4cdca19675fd5513a656f50d6d9cdcb5438a0d5894c
+hipblas_dev_version:
+  - "6.4.4"
+hipblas_dev_sha256:
+  - 1d5cb2208dc7f4f42d88cb056af7d5158261c65ce79228a960a723023e31658c
+hipblas_common_dev_version:
+  - "7.1.0"
+hipblas_common_dev_sha256:
+  - 017893ea1ac8077ed45d2f3a3978518ad4be1d7a6977234e54bbe278c3d21c56
+licenses_version:
+  - "14.2"
+licenses_sha256:
+  - 74b9726f2f2eb9be66d886d48bd6841e57f53d1acae1a1acdc29877aa3e29dc6
