@@ -10,9 +10,11 @@ build:
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
 
 requirements:
-  run:
+  host:
+    # They export exact pins, so that updating this package updates the kernels.
     - ggml-hip-${{ gfx_target }}
     - rocblas-tensile-${{ gfx_target }}
+  run:
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     - ${{ pin_subpackage("rocm-" ~ gfx_target, upper_bound="x.x") }}

@@ -1,3 +1,7 @@
+context:
+  # Not plain rocm*: conda-forge starts build strings with rocm_ too.
+  ours: rocm${{ rocm_version | replace(".", "") }}_h*
+
 package:
   name: rocm-version
   version: ${{ rocm_version }}
@@ -12,13 +16,17 @@ build:
 
 requirements:
   run_constraints:
-    # conda-forge has packages of these names, built for another ROCm or for the CPU alone.
-    - rocr-runtime * rocm*
-    - rocm-comgr * rocm*
-    - rocm-device-libs * rocm*
-    - hip-runtime-amd * rocm*
-    - llama.cpp * rocm*
-    - llama-cpp-python * rocm*
+    # Upstream's names, which other channels build for another ROCm or for the CPU alone.
+    - rocr-runtime * ${{ ours }}
+    - rocm-comgr * ${{ ours }}
+    - rocm-device-libs * ${{ ours }}
+    - hip-runtime-amd * ${{ ours }}
+    - hip-devel * ${{ ours }}
+    - hipcc * ${{ ours }}
+    - rocblas * ${{ ours }}
+    - hipblas * ${{ ours }}
+    - llama.cpp * ${{ ours }}
+    - llama-cpp-python * ${{ ours }}
   run_exports:
     - ${{ pin_subpackage("rocm-version", upper_bound="x.x") }}
 
