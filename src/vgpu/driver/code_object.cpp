@@ -7,6 +7,7 @@ namespace {
 
 constexpr uint64_t kPage = 4096;
 constexpr unsigned kAmdgpu = 224;  // e_machine
+constexpr unsigned kAbiV4 = 2, kXnackShift = 8, kSrameccShift = 10;
 
 // The loader copies whole segments, and the first one begins with the ELF header.
 std::optional<uint64_t> find_image(MemoryView& memory, uint64_t inside) {
@@ -38,7 +39,22 @@ std::string read_string(MemoryView& memory, uint64_t address) {
   return text;
 }
 
+// Two bits of e_flags: the chip lacks the feature, any, off, on.
+std::optional<bool> required(const Elf64_Ehdr& header, unsigned shift) {
+  // Older code objects give these bits another meaning, and are left to the runtime's check.
+  const unsigned setting =
+      header.e_ident[EI_ABIVERSION] >= kAbiV4 ? header.e_flags >> shift & 3 : 0;
+  return setting < 2 ? std::nullopt : std::optional(setting == 3);
+}
+
 }  // namespace
+
+std::string KernelSymbol::features() const {
+  std::string text;
+  if (sramecc) text += *sramecc ? ":sramecc+" : ":sramecc-";
+  if (xnack) text += *xnack ? ":xnack+" : ":xnack-";
+  return text.erase(0, 1);
+}
 
 std::optional<KernelSymbol> find_kernel_symbol(MemoryView& memory, uint64_t descriptor) {
   const auto image = find_image(memory, descriptor);
@@ -53,8 +69,10 @@ std::optional<KernelSymbol> find_kernel_symbol(MemoryView& memory, uint64_t desc
     if (*image + symbol.st_value != descriptor) continue;
     const std::string name = read_string(memory, *image + dynamic[DT_STRTAB] + symbol.st_name);
     const size_t suffix = name.rfind(".kd");
-    if (suffix != std::string::npos)
-      return KernelSymbol{name.substr(0, suffix), memory.read<Elf64_Ehdr>(*image).e_flags & 0xff};
+    if (suffix == std::string::npos) continue;
+    const auto header = memory.read<Elf64_Ehdr>(*image);
+    return KernelSymbol{name.substr(0, suffix), header.e_flags & 0xff,
+                        required(header, kSrameccShift), required(header, kXnackShift)};
   }
   return std::nullopt;
 }

@@ -11,6 +11,11 @@ namespace vgpu {
 struct KernelSymbol {
   std::string name;
   unsigned machine;  // EF_AMDGPU_MACH
+  // Empty where the code runs with the feature on or off.
+  std::optional<bool> sramecc, xnack;
+
+  // As in a target id: "sramecc+:xnack-".
+  std::string features() const;
 };
 
 // Nothing, if no loaded code object has a kernel descriptor at that address.

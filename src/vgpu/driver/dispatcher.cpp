@@ -27,6 +27,18 @@ Dispatcher::Kernel* Dispatcher::find_kernel(MemoryView& memory, uint64_t descrip
   return &kernels_.emplace(descriptor, Kernel{*symbol, isa::Program(device_)}).first->second;
 }
 
+void Dispatcher::check_target(const KernelSymbol& symbol) const {
+  const std::string gfx = settings().gfx_of(symbol.machine);
+  if (symbol.machine != device_.machine) throw Fault("it is code for " + gfx);
+  const auto check = [&](const char* feature, std::optional<bool> needed, bool is_on) {
+    if (needed && *needed != is_on)
+      throw Fault(format("it is code for %s:%s, and %s is %s", gfx.c_str(),
+                         symbol.features().c_str(), feature, is_on ? "on" : "off"));
+  };
+  check("SRAMECC", symbol.sramecc, device_.sramecc);
+  check("XNACK", symbol.xnack, xnack_);
+}
+
 bool Dispatcher::run(const hsa::Dispatch& packet, uint64_t index) {
   MemoryView memory(memory_);
   Kernel* kernel = find_kernel(memory, packet.kernel_object);
@@ -39,8 +51,7 @@ bool Dispatcher::run(const hsa::Dispatch& packet, uint64_t index) {
   const bool hangs = settings().has_fault("hang");
   Outcome outcome;
   try {
-    if (symbol.machine != device_.machine)
-      throw Fault(format("it is code for %s", settings().gfx_of(symbol.machine).c_str()));
+    check_target(symbol);
     if (!settings().execute) {
       imitate_hip_kernel(memory, symbol.name, packet);
     } else if (!hangs) {

@@ -12,9 +12,13 @@ namespace vgpu {
 
 class Dispatcher {
  public:
-  Dispatcher(const Device& device, const Memory& memory, uint64_t queue_address,
+  Dispatcher(const Device& device, bool xnack, const Memory& memory, uint64_t queue_address,
              const std::atomic<bool>& cancelled)
-      : device_(device), memory_(memory), queue_address_(queue_address), cancelled_(cancelled) {}
+      : device_(device),
+        xnack_(xnack),
+        memory_(memory),
+        queue_address_(queue_address),
+        cancelled_(cancelled) {}
 
   // False if the dispatch is never to complete.
   bool run(const hsa::Dispatch& packet, uint64_t index);
@@ -28,9 +32,11 @@ class Dispatcher {
     isa::Program program;
   };
 
+  void check_target(const KernelSymbol& symbol) const;
   Kernel* find_kernel(MemoryView& memory, uint64_t descriptor);
 
   const Device& device_;
+  const bool xnack_;
   const Memory& memory_;
   const uint64_t queue_address_;
   const std::atomic<bool>& cancelled_;

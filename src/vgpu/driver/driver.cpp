@@ -50,13 +50,8 @@ int Driver::ioctl(unsigned request, void* argument) {
       return 0;
     case kfd::kGetApertures:
       return get_apertures(as<kfd::GetApertures>(argument));
-    case kfd::kSetXnackMode: {
-      // A negative mode only asks. None of the targets can replay a page fault.
-      int32_t& mode = as<int32_t>(argument);
-      if (mode > 0) return EPERM;
-      mode = 0;
-      return 0;
-    }
+    case kfd::kSetXnackMode:
+      return set_xnack_mode(as<int32_t>(argument));
 
     case kfd::kCreateQueue:
       return create_queue(as<kfd::CreateQueue>(argument));
@@ -114,6 +109,20 @@ void* Driver::map(void* address, size_t bytes, int flags) {
               MAP_PRIVATE | MAP_ANONYMOUS | (flags & MAP_FIXED), -1, 0);
 }
 
+// The mode belongs to the process, so every GPU must be able to follow it.
+int Driver::set_xnack_mode(int32_t& mode) {
+  std::lock_guard lock(queues_mutex_);
+  if (mode < 0) {  // only asks
+    mode = xnack_;
+    return 0;
+  }
+  if (!queues_.empty()) return EBUSY;
+  for (const Device& device : settings().devices)
+    if (mode && device.generation() >= 9 && !device.can_replay) return EPERM;
+  xnack_ = mode;
+  return 0;
+}
+
 int Driver::create_queue(kfd::CreateQueue& request) {
   const Device* device = settings().device(request.gpu_id);
   if (!device || request.type != kfd::kAqlQueue || request.ring_bytes < sizeof(hsa::Packet))
@@ -122,7 +131,7 @@ int Driver::create_queue(kfd::CreateQueue& request) {
   uint32_t id = 0;
   while (queues_.count(id)) ++id;
   if (id >= kQueueLimit) return ENOMEM;
-  queues_[id] = std::make_unique<Queue>(*device, request, memory_, events_);
+  queues_[id] = std::make_unique<Queue>(*device, xnack_, request, memory_, events_);
   request.id = id;
   request.doorbell_offset = id * sizeof(uint64_t);
   return 0;

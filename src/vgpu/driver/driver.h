@@ -23,12 +23,14 @@ class Driver {
   void* map(void* address, size_t bytes, int flags);
 
  private:
+  int set_xnack_mode(int32_t& mode);
   int create_queue(kfd::CreateQueue& request);
   int destroy_queue(uint32_t id);
 
   Memory memory_;
   Events events_;
   std::mutex queues_mutex_;
+  bool xnack_ = false;
   std::map<uint32_t, std::unique_ptr<Queue>> queues_;
 };
 

@@ -46,16 +46,23 @@ bool is_open(const hsa::BarrierValue& barrier) {
   throw Fault(format("a barrier packet has the unknown condition %u", barrier.condition));
 }
 
+// For gfx8 the runtime names twice the ring's size, and expects the second half to mirror the
+// first.
+uint64_t slots_of(const Device& device, const kfd::CreateQueue& request) {
+  const uint64_t slots = request.ring_bytes / sizeof(hsa::Packet);
+  return device.generation() == 8 ? (slots + 1) / 2 : slots;
+}
+
 }  // namespace
 
-Queue::Queue(const Device& device, const kfd::CreateQueue& request, const Memory& memory,
-             Events& events)
+Queue::Queue(const Device& device, bool xnack, const kfd::CreateQueue& request,
+             const Memory& memory, Events& events)
     : ring_(reinterpret_cast<hsa::Packet*>(request.ring)),
-      slots_(request.ring_bytes / sizeof(hsa::Packet)),
+      slots_(slots_of(device, request)),
       read_index_(reinterpret_cast<uint64_t*>(request.read_index)),
       write_index_(reinterpret_cast<uint64_t*>(request.write_index)),
       events_(events),
-      dispatcher_(device, memory, request.read_index - hsa::kReadIndexOffset, closing_),
+      dispatcher_(device, xnack, memory, request.read_index - hsa::kReadIndexOffset, closing_),
       thread_([this] { serve(); }) {}
 
 Queue::~Queue() {

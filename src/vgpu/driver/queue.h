@@ -12,7 +12,7 @@ namespace vgpu {
 
 class Queue {
  public:
-  Queue(const Device& device, const kfd::CreateQueue& request, const Memory& memory,
+  Queue(const Device& device, bool xnack, const kfd::CreateQueue& request, const Memory& memory,
         Events& events);
   ~Queue();
 

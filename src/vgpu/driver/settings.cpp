@@ -13,24 +13,30 @@ namespace {
 
 bool parse_device(const char* text, Settings& settings) {
   Device device{};
-  unsigned integrated;
   char gfx[32];
-  if (sscanf(text, "%u %u %u %u %u %u %" SCNu64 " %31s", &device.gpu_id, &device.render_minor,
-             &device.machine, &device.version, &device.family, &integrated, &device.vram_bytes,
-             gfx) != 8)
+  if (sscanf(text, "%u %u %u %u %u %" SCNu64 " %31s", &device.gpu_id, &device.render_minor,
+             &device.machine, &device.version, &device.family, &device.vram_bytes, gfx) != 7)
     return false;
   device.index = settings.devices.size();
-  device.integrated = integrated;
   device.gfx = gfx;
   device.name = "Virtual " + device.gfx;
   settings.devices.push_back(device);
   return true;
 }
 
+bool parse_feature(const std::string& name, Device& device) {
+  if (name == "integrated") return device.integrated = true;
+  if (name == "sramecc") return device.sramecc = true;
+  if (name == "xnack") return device.can_replay = true;
+  return false;
+}
+
 bool parse_record(const std::string& record, Settings& settings) {
   const size_t space = record.find(' ');
   const std::string key = record.substr(0, space), value = record.substr(space + 1);
   if (key == "gpu") return parse_device(value.c_str(), settings);
+  if (key == "feature")
+    return !settings.devices.empty() && parse_feature(value, settings.devices.back());
   if (key == "execute")
     settings.execute = value == "1";
   else if (key == "trace")

@@ -14,7 +14,8 @@ struct Device {
   unsigned machine;  // the EF_AMDGPU_MACH of the code that it runs
   unsigned version;  // KFD's gfx_target_version
   unsigned family;
-  bool integrated;
+  bool integrated, sramecc;
+  bool can_replay;  // page faults: a process may switch XNACK on
   uint64_t vram_bytes;
   std::string gfx, name;
 

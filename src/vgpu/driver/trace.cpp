@@ -28,13 +28,14 @@ void trace(const Device& device, const KernelSymbol& kernel, const hsa::Dispatch
            const Outcome& outcome) {
   const std::string& path = settings().trace;
   if (path.empty()) return;
-  std::string line =
-      format(R"({"format":1,"pid":%d,"device":%u,"device_gfx":%s,"kernel":%s,"code_gfx":%s,)"
-             R"("grid":[%u,%u,%u],"workgroup":[%u,%u,%u],"executed":%s,"instructions":%)" PRIu64,
-             getpid(), device.index, quoted(device.gfx).c_str(), quoted(kernel.name).c_str(),
-             quoted(settings().gfx_of(kernel.machine)).c_str(), packet.grid[0], packet.grid[1],
-             packet.grid[2], packet.workgroup[0], packet.workgroup[1], packet.workgroup[2],
-             outcome.executed ? "true" : "false", outcome.instructions);
+  std::string line = format(
+      R"({"format":1,"pid":%d,"device":%u,"device_gfx":%s,"kernel":%s,"code_gfx":%s,)"
+      R"("code_features":%s,)"
+      R"("grid":[%u,%u,%u],"workgroup":[%u,%u,%u],"executed":%s,"instructions":%)" PRIu64,
+      getpid(), device.index, quoted(device.gfx).c_str(), quoted(kernel.name).c_str(),
+      quoted(settings().gfx_of(kernel.machine)).c_str(), quoted(kernel.features()).c_str(),
+      packet.grid[0], packet.grid[1], packet.grid[2], packet.workgroup[0], packet.workgroup[1],
+      packet.workgroup[2], outcome.executed ? "true" : "false", outcome.instructions);
   if (!outcome.error.empty()) line += ",\"error\":" + quoted(outcome.error);
   line += "}\n";
 

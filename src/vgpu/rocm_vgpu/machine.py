@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from rocm_vgpu import chip
 from rocm_vgpu.targets import Target
 
 FAULTS = {
@@ -74,8 +75,9 @@ def _settings(machine: Machine, known: Iterable[Target]) -> str:
         target = gpu.target
         records.append(
             f"gpu {gpu.gpu_id} {gpu.render_minor} {target.machine} {target.version} "
-            f"{target.family} {target.integrated:d} {target.vram_bytes} {target.name}"
+            f"{target.family} {target.vram_bytes} {target.name}"
         )
+        records += [f"feature {feature}" for feature in target.features]
     if machine.trace:
         records.append(f"trace {machine.trace}")
     return "".join(f"{record}\0" for record in records)
@@ -97,23 +99,20 @@ def _gpu_node(gpu: Gpu, machine: Machine) -> dict[str, str]:
     properties = {
         "cpu_cores_count": 0,
         "simd_id_base": first_simd,
-        "gfx_target_version": gpu.target.version,
         "vendor_id": 0x1002,
         "location_id": (3 + gpu.index) << 8,
         "domain": 0,
         "drm_render_minor": gpu.render_minor,
         "unique_id": gpu.gpu_id,
-        "lds_size_in_kb": 64,
         "max_slots_scratch_cu": 32,
         "max_engine_clk_fcompute": 2000,
         "local_mem_size": 0,
         "fw_version": 1000,
         "num_cp_queues": 8,
-        "num_xcc": 1,
         # With no copy engines the runtime copies with kernels, so one kind of queue is enough.
         "num_sdma_engines": 0,
         "num_sdma_xgmi_engines": 0,
-        **gpu.target.properties,
+        **chip.properties(gpu.target),
     }
     parts = {
         "mem_banks": [_bank(_HEAP_VISIBLE_VRAM, gpu.target.vram_bytes)],

@@ -3,7 +3,7 @@
 import difflib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rocm_vgpu.errors import LaunchError
@@ -17,9 +17,18 @@ class Target:
     name: str
     machine: int
     family: int
-    vram_bytes: int
-    integrated: bool
-    properties: Mapping[str, int]
+    device_id: int
+    vram_mib: int
+    simds: int
+    arrays: int
+    revision: int = 0
+    vgpr_kib: int = 256
+    dies: int = 1
+    features: Sequence[str] = ()
+
+    @property
+    def vram_bytes(self) -> int:
+        return self.vram_mib << 20
 
     @property
     def version(self) -> int:
@@ -30,16 +39,8 @@ class Target:
 
 def parse_table(text: str) -> dict[str, Target]:
     return {
-        name: Target(
-            name=name,
-            machine=row["machine"],
-            family=row["node"]["family"],
-            vram_bytes=row["node"]["vram_mib"] << 20,
-            integrated=row["node"]["integrated"],
-            properties=row["node"]["properties"],
-        )
+        name: Target(name, row["machine"], **row["node"])
         for name, row in json.loads(text)["targets"].items()
-        if "node" in row
     }
 
 
