@@ -1,7 +1,5 @@
-// Vector comparisons. v_cmp writes a mask of lanes to its first operand, and v_cmpx to EXEC.
-
-#include <cmath>
-#include <limits>
+// Vector comparisons. v_cmp writes a mask of lanes to its first operand, and v_cmpx to EXEC;
+// before gfx10, v_cmpx writes both. Scalar comparisons of floats share their conditions.
 
 #include "isa/wave.h"
 
@@ -18,42 +16,46 @@ constexpr const char* kFloatConditions[] = {"f", "lt",  "eq",  "le",  "gt",  "lg
 
 template <class A, class B, class F>
 void add_test(Table& t, const std::string& name, F holds) {
-  for (const unsigned first : {0, 1}) {
+  static constexpr struct {
+    const char* prefix;
+    unsigned first_source;
+    bool sets_exec;
+  } kForms[] = {{"v_cmp_", 1, false}, {"v_cmpx_", 0, true}, {"v_cmp_and_cmpx_", 1, true}};
+  for (const auto& form : kForms) {
     const auto execute = [=](Wave& wave, const Instruction& i) {
-      const auto a = wave.read<A>(i[first]);
-      const auto b = wave.read<B>(i[first + 1]);
+      const auto a = wave.read<A>(i[form.first_source]);
+      const auto b = wave.read<B>(i[form.first_source + 1]);
       u64 mask = 0;
       for (const unsigned lane : wave.active()) mask |= u64{holds(a[lane], b[lane])} << lane;
-      wave.write_mask(first ? i[0] : sgpr_pair(kExec), mask);
+      if (form.first_source) wave.write_mask(i[0], mask);
+      if (form.sets_exec) wave.write_mask(sgpr_pair(kExec), mask);
     };
-    t[(first ? "v_cmp_" : "v_cmpx_") + name] = {execute, kParts, first};
+    t[form.prefix + name] = {execute, kParts, form.first_source};
   }
+}
+
+template <class T>
+Outcome outcome(T a, T b) {
+  return a < b ? kLess : a == b ? kEqual : a > b ? kGreater : kUnordered;
 }
 
 template <class T, size_t Count>
 void add_conditions(Table& t, const std::string& type, const char* const (&names)[Count]) {
   for (unsigned outcomes = 0; outcomes < Count; ++outcomes)
-    add_test<T, T>(t, names[outcomes] + ("_" + type), [=](T a, T b) -> bool {
-      return outcomes & (a < b ? kLess : a == b ? kEqual : a > b ? kGreater : kUnordered);
-    });
+    add_test<T, T>(t, names[outcomes] + ("_" + type),
+                   [=](T a, T b) -> bool { return outcomes & outcome(a, b); });
 }
 
 // Bits 0 and 1 are the signalling and quiet NaNs; 2 to 9 run from -infinity to +infinity.
 template <class T>
 unsigned class_bit(T value) {
-  const auto by_sign = [&](unsigned rank) { return std::signbit(value) ? 5 - rank : 6 + rank; };
-  switch (std::fpclassify(value)) {
-    case FP_ZERO:
-      return by_sign(0);
-    case FP_SUBNORMAL:
-      return by_sign(1);
-    case FP_NORMAL:
-      return by_sign(2);
-    case FP_INFINITE:
-      return by_sign(3);
-  }
-  using Bits = std::conditional_t<sizeof(T) == 4, u32, u64>;
-  return bit_cast<Bits>(value) >> (std::numeric_limits<T>::digits - 2) & 1;
+  const u64 bits = bit_cast<Bits<T>>(value), size = bits & ~u64{kSignBit<T>};
+  if (size > kExponentBits<T>) return bits >> (kFractionBits<T> - 1) & 1;
+  const unsigned rank = size == 0                    ? 0
+                        : !(size & kExponentBits<T>) ? 1
+                        : size < kExponentBits<T>    ? 2
+                                                     : 3;
+  return bits & kSignBit<T> ? 5 - rank : 6 + rank;
 }
 
 template <class T>
@@ -61,6 +63,11 @@ void add_float(Table& t, const std::string& type) {
   add_conditions<T>(t, type, kFloatConditions);
   add_test<T, u32>(t, "class_" + type,
                    [](T a, u32 classes) -> bool { return classes >> class_bit(a) & 1; });
+  for (unsigned outcomes = 0; outcomes < std::size(kFloatConditions); ++outcomes)
+    t["s_cmp_" + (kFloatConditions[outcomes] + ("_" + type))] = {
+        [=](Wave& wave, const Instruction& i) {
+          wave.scc = outcomes & outcome(wave.read<T>(i[0])[0], wave.read<T>(i[1])[0]);
+        }};
 }
 
 }  // namespace
@@ -72,6 +79,7 @@ void add_compare(Table& t) {
   add_conditions<i32>(t, "i32", kIntegerConditions);
   add_conditions<u64>(t, "u64", kIntegerConditions);
   add_conditions<i64>(t, "i64", kIntegerConditions);
+  add_float<Half>(t, "f16");
   add_float<float>(t, "f32");
   add_float<double>(t, "f64");
 }

@@ -1,4 +1,4 @@
-// Program flow: branches, barriers, and the hints that only matter to a pipeline.
+// Program flow: branches, barriers, modes, and the hints that only matter to a pipeline.
 
 #include "isa/wave.h"
 
@@ -17,19 +17,72 @@ Operation enter(Wave::State state) {
   return {[=](Wave& wave, const Instruction&) { wave.state = state; }, kOpaque};
 }
 
+// gfx12 splits the barrier in two. Holding a wave until all the others wait too, and not only
+// until they have signalled, is one of the orders that a chip may take.
+Operation half_barrier(Wave::State state) {
+  return {[=](Wave& wave, const Instruction& i) {
+    if (wave.read_scalar<i16>(i[0]) != -1)
+      throw Fault("only the workgroup's barrier is implemented");
+    wave.state = state;
+  }};
+}
+
+void set_mode(Wave& wave, const Instruction& i) {
+  constexpr unsigned kModeRegister = 1, kDenormalBits = 0xf0;
+  const unsigned offset = i.immediate >> 6 & 31, width = (i.immediate >> 11 & 31) + 1;
+  const u64 changed = ((u64{1} << width) - 1) << offset;
+  if ((i.immediate & 63) != kModeRegister || changed & ~u64{kDenormalBits})
+    throw Fault("only the denormal modes can be set");
+  const unsigned old = wave.denormals32 << 4 | wave.denormals64 << 6;
+  const unsigned mode = (old & ~changed) | (wave.read_scalar<u32>(i[1]) << offset & changed);
+  wave.denormals32 = mode >> 4 & 3;
+  wave.denormals64 = mode >> 6 & 3;
+}
+
 }  // namespace
 
 void add_control(Table& t) {
   // Each instruction completes before the next begins, and there are no caches.
-  for (const char* hint :
-       {"s_nop", "s_waitcnt", "s_waitcnt_vscnt", "s_waitcnt_vmcnt", "s_waitcnt_lgkmcnt",
-        "s_waitcnt_expcnt", "s_waitcnt_depctr", "s_delay_alu", "s_clause", "s_setprio",
-        "s_set_inst_prefetch_distance", "s_dcache_inv", "s_gl1_inv", "buffer_gl0_inv",
-        "buffer_gl1_inv", "v_nop"})
+  for (const char* hint : {"s_nop",
+                           "s_waitcnt",
+                           "s_waitcnt_vscnt",
+                           "s_waitcnt_vmcnt",
+                           "s_waitcnt_lgkmcnt",
+                           "s_waitcnt_expcnt",
+                           "s_waitcnt_depctr",
+                           "s_delay_alu",
+                           "s_clause",
+                           "s_setprio",
+                           "s_set_inst_prefetch_distance",
+                           "s_dcache_inv",
+                           "s_gl1_inv",
+                           "buffer_gl0_inv",
+                           "buffer_gl1_inv",
+                           "buffer_wbinvl1",
+                           "buffer_wbinvl1_vol",
+                           "buffer_invl2",
+                           "buffer_wbl2",
+                           "buffer_inv",
+                           "global_inv",
+                           "global_wb",
+                           "s_wait_alu",
+                           "s_wait_kmcnt",
+                           "s_wait_dscnt",
+                           "s_wait_loadcnt",
+                           "s_wait_storecnt",
+                           "s_wait_loadcnt_dscnt",
+                           "s_wait_storecnt_dscnt",
+                           "s_wait_samplecnt",
+                           "s_wait_bvhcnt",
+                           "s_wait_expcnt",
+                           "v_nop"})
     t[hint] = enter(Wave::kRunning);
 
   t["s_endpgm"] = enter(Wave::kEnded);
   t["s_barrier"] = enter(Wave::kAtBarrier);
+  t["s_barrier_signal"] = half_barrier(Wave::kRunning);
+  t["s_barrier_wait"] = half_barrier(Wave::kAtBarrier);
+  t["s_setreg_imm32_b32"] = {set_mode};
   t["s_sleep"] = enter(Wave::kYielded);
   t["s_trap"] = {[](Wave&, const Instruction&) { throw Fault("the kernel trapped"); }, kOpaque};
   t["s_sendmsg"] = {[](Wave&, const Instruction& instruction) {

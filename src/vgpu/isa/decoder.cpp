@@ -16,8 +16,9 @@ using Text = std::string_view;
 const Table& operations() {
   static const Table* const table = [] {
     auto* all = new Table;
-    for (const auto add : {add_control, add_scalar, add_vector_integer, add_vector_float,
-                           add_compare, add_lanes, add_memory, add_lds})
+    for (const auto add :
+         {add_control, add_scalar, add_vector_integer, add_vector_float, add_packed, add_mixed,
+          add_matrix, add_compare, add_lanes, add_memory, add_lds})
       add(*all);
     return all;
   }();
@@ -67,10 +68,13 @@ std::optional<Operand> parse_register(Text text) {
                 {"vcc_hi", Operand::kSgpr, kVcc + 1, 1}, {"exec", Operand::kSgpr, kExec, 2},
                 {"exec_lo", Operand::kSgpr, kExec, 1},   {"exec_hi", Operand::kSgpr, kExec + 1, 1}},
     kFiles[] = {{"v", Operand::kVgpr, 0, kVgprs},
+                {"a", Operand::kVgpr, kVgprs, kVgprs},
                 {"s", Operand::kSgpr, 0, kVcc},
                 {"ttmp", Operand::kSgpr, kTtmp, kM0 - kTtmp}};
 
   Operand operand;
+  // Its operation finds the register's number and bits in the instruction's constant.
+  if (strip(text, "hwreg(", ")")) return operand;
   if (text == "src_shared_base") {
     operand.kind = Operand::kInteger;
     operand.integer = kLdsAperture;
@@ -85,8 +89,8 @@ std::optional<Operand> parse_register(Text text) {
   }
   for (const auto& file : kFiles) {
     if (!strip(text, file.name)) continue;
-    if (strip(text, "", ".l")) operand.part = {0, 16};
-    if (strip(text, "", ".h")) operand.part = {16, 16};
+    if (strip(text, "", ".l")) operand.part = kLowHalf;
+    if (strip(text, "", ".h")) operand.part = kHighHalf;
     const size_t colon = strip(text, "[", "]") ? text.find(':') : Text::npos;
     const auto first = parse_integer(text.substr(0, colon));
     const auto last = colon == Text::npos ? first : parse_integer(text.substr(colon + 1));
@@ -124,16 +128,20 @@ bool select_part(Text name, Instruction& instruction, unsigned index) {
   return true;
 }
 
-// op_sel:[a,b,d] picks the high halves of the sources, and last of the result.
-bool select_halves(Text flags, Instruction& instruction) {
-  if (!strip(flags, "[", "]")) return false;
-  for (size_t at = 0; at < flags.size(); at += 2) {
-    const size_t index = at + 1 == flags.size() ? 0 : instruction.operation->first_source + at / 2;
-    if (flags[at] == '1' &&
-        (instruction.operation->first_source == 0 || !select_part("WORD_1", instruction, index)))
-      return false;
+// "[1,0,0]" is 1.
+std::optional<unsigned> parse_flags(Text text) {
+  if (!strip(text, "[", "]") || text.find_first_not_of("01,") != Text::npos) return std::nullopt;
+  unsigned flags = 0;
+  for (size_t at = 0; at < text.size(); at += 2) flags |= (text[at] == '1') << at / 2;
+  return flags;
+}
+
+// op_sel:[a,b,d] picks the high halves of the sources, and after them of the result.
+void select_halves(unsigned flags, Instruction& instruction) {
+  for (const unsigned position : LanesOf{flags}) {
+    const size_t index = instruction.operation->first_source + position;
+    instruction.operands.at(index < instruction.operands.size() ? index : 0).part = kHighHalf;
   }
-  return true;
 }
 
 // The kind of modifier that it was, or 0.
@@ -147,23 +155,33 @@ unsigned apply_modifier(Text text, Instruction& instruction) {
   if (key == "offset0" && number) return instruction.offset0 = *number, kOffsets;
   if (key == "offset1" && number) return instruction.offset1 = *number, kOffsets;
   if (key == "offen") return instruction.offen = true, kOffen;
-  if (key == "glc" || key == "slc" || key == "dlc") return kCachePolicy;
+  for (const Text policy : {"glc", "slc", "dlc", "sc0", "sc1", "nt", "th", "scope"})
+    if (key == policy) return kCachePolicy;
   if (key == "clamp") return instruction.clamp = true, kClamp;
   if (key == "mul" && number) return instruction.scale = *number, kScale;
   if (key == "div" && number) return instruction.scale = 1.0f / *number, kScale;
   if (text == "dst_unused:UNUSED_PAD") return instruction.preserve = false, kParts;
-  if (text == "dst_unused:UNUSED_PRESERVE") return kParts;
+  if (text == "dst_unused:UNUSED_PRESERVE") return instruction.preserve = true, kParts;
   if (key == "dst_sel" && select_part(value, instruction, 0)) return kParts;
   if (key == "src0_sel" && select_part(value, instruction, sources)) return kParts;
   if (key == "src1_sel" && select_part(value, instruction, sources + 1)) return kParts;
-  if (key == "op_sel" && select_halves(value, instruction)) return kParts;
+
+  const auto flags = parse_flags(value);
+  if (!flags) return 0;
+  if (key == "op_sel" && instruction.operation->modifiers & kParts)
+    return select_halves(*flags, instruction), kParts;
+  if (key == "op_sel") return instruction.op_sel = *flags, kSelectors;
+  if (key == "op_sel_hi") return instruction.op_sel_hi = *flags, kSelectors;
+  if (key == "neg_lo") return instruction.neg_lo = *flags, kNegations;
+  if (key == "neg_hi") return instruction.neg_hi = *flags, kNegations;
   return 0;
 }
 
 std::vector<Text> words_of(Text text) {
   std::vector<Text> words;
   while (!text.empty()) {
-    const size_t end = std::min(text.find(' '), text.size());
+    const size_t skipped = text.substr(0, 6) == "hwreg(" ? text.find(')') : 0;
+    const size_t end = std::min(text.find(' ', skipped), text.size());
     Text word = text.substr(0, end);
     strip(word, "", ",");
     if (!word.empty()) words.push_back(word);
@@ -172,13 +190,15 @@ std::vector<Text> words_of(Text text) {
   return words;
 }
 
-Instruction decode_single(Text text) {
+Instruction decode_single(Text text, unsigned generation) {
   const std::vector<Text> words = words_of(text);
-  const auto found = operations().find(canonical_name(std::string(words.at(0))));
+  const std::string mnemonic(words.at(0));
+  const auto found = operations().find(canonical_name(mnemonic, generation));
   if (found == operations().end()) throw Fault("unknown instruction");
 
   Instruction instruction;
   instruction.operation = &found->second;
+  instruction.preserve = keeps_other_half(mnemonic, generation);
   if (found->second.modifiers & kOpaque) return instruction;
   for (auto word = words.begin() + 1; word != words.end(); ++word) {
     if (const auto operand = parse_operand(*word))
@@ -203,14 +223,14 @@ void execute_dual(Wave& wave, const Instruction& instruction) {
 
 }  // namespace
 
-Instruction decode(const std::string& text) {
+Instruction decode(const std::string& text, unsigned generation) {
   const size_t divider = text.find("::");
-  if (divider == std::string::npos) return decode_single(text);
+  if (divider == std::string::npos) return decode_single(text, generation);
   static const Operation* const dual = new Operation{execute_dual};
   Instruction instruction;
   instruction.operation = dual;
-  instruction.halves = {decode_single(Text(text).substr(0, divider)),
-                        decode_single(Text(text).substr(divider + 2))};
+  instruction.halves = {decode_single(Text(text).substr(0, divider), generation),
+                        decode_single(Text(text).substr(divider + 2), generation)};
   return instruction;
 }
 

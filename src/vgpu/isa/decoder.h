@@ -6,6 +6,6 @@
 namespace vgpu::isa {
 
 // Throws a Fault for any mnemonic, operand or modifier that is not implemented.
-Instruction decode(const std::string& text);
+Instruction decode(const std::string& text, unsigned generation);
 
 }  // namespace vgpu::isa

@@ -11,44 +11,31 @@ namespace {
 using hsa::field;
 using Triple = std::array<u32, 3>;
 
-// What differs between generations, apart from mnemonics.
-struct Generation {
-  unsigned number;
-  bool packs_work_item_ids;  // into v0, ten bits each; otherwise they are in v0, v1 and v2
-};
-constexpr Generation kGenerations[] = {{10, false}, {11, true}};
-
 constexpr u32 kLdsGranule = 512, kMaxLdsBytes = 64 << 10, kMaxWorkItems = 1024;
 // A wave that waits for another in a loop must let it run.
 constexpr unsigned kTimeSlice = 1 << 16;
-
-const Generation& generation_of(const Device& device) {
-  for (const Generation& generation : kGenerations)
-    if (generation.number == device.generation()) return generation;
-  throw Fault(device.gfx + " code cannot be executed.\nFix: pass --no-execute");
-}
+// Code that wants its arguments preloaded begins with this much code to load them without help.
+constexpr unsigned kPreloadPrologue = 256;
 
 class Grid {
  public:
   Grid(const Launch& launch, Program& program, MemoryView& memory)
       : launch_(launch),
         packet_(launch.packet),
-        generation_(generation_of(launch.device)),
+        architecture_(launch.device),
         program_(program),
         memory_(memory),
         descriptor_(memory.read<hsa::KernelDescriptor>(packet_.kernel_object)),
         entry_(packet_.kernel_object + descriptor_.entry_offset),
-        lanes_(field(descriptor_.properties, 10, 1) ? 32 : 64) {
+        lanes_(architecture_.has_wave32 && field(descriptor_.properties, 10, 1) ? 32 : 64) {
     const u64 items = u64{packet_.workgroup[0]} * packet_.workgroup[1] * packet_.workgroup[2];
     if (items == 0 || items > kMaxWorkItems || packet_.lds_bytes > kMaxLdsBytes)
       throw Fault("its workgroup does not fit on a compute unit");
     if (field(descriptor_.rsrc1, 12, 4)) throw Fault("only rounding to nearest is implemented");
-    if (descriptor_.argument_preload) throw Fault("preloaded arguments are not implemented");
 
     lds_.resize((packet_.lds_bytes + kLdsGranule - 1) / kLdsGranule * kLdsGranule);
     for (unsigned first = 0; first < items; first += lanes_)
-      waves_.push_back({lanes_, memory_, lds_, field(descriptor_.rsrc1, 16, 2),
-                        field(descriptor_.rsrc1, 18, 2)});
+      waves_.push_back({architecture_, lanes_, memory_, lds_});
   }
 
   u64 run() {
@@ -73,7 +60,9 @@ class Grid {
     for (unsigned index = 0; index < count; ++index) {
       Wave& wave = waves_[index];
       wave.state = Wave::kRunning;
-      wave.pc = entry_;
+      wave.pc = entry_ + (preloaded_words() ? kPreloadPrologue : 0);
+      wave.denormals32 = field(descriptor_.rsrc1, 16, 2);
+      wave.denormals64 = field(descriptor_.rsrc1, 18, 2);
       set_up_sgprs(wave, group, index, count);
       set_up_lanes(wave, size, index);
     }
@@ -91,6 +80,8 @@ class Grid {
           wave->state = Wave::kRunning;
     }
   }
+
+  unsigned preloaded_words() const { return field(descriptor_.argument_preload, 0, 7); }
 
   // The descriptor's bits say which values the kernel wants, and they come in this order.
   void set_up_sgprs(Wave& wave, const Triple& group, unsigned index, unsigned waves) const {
@@ -113,7 +104,16 @@ class Grid {
       memcpy(&wave.sgprs[next], &user[bit].value, user[bit].registers == 1 ? 4 : 8);
       next += user[bit].registers;
     }
+    const u64 preloaded = packet_.arguments + 4 * field(descriptor_.argument_preload, 7, 9);
+    for (unsigned word = 0; word < preloaded_words(); ++word)
+      wave.sgprs.at(next++) = memory_.read<u32>(preloaded + 4 * word);
 
+    if (architecture_.has_group_ids_in_ttmp) {
+      wave.sgprs[kTtmp + 7] = group[2] << 16 | u16(group[1]);
+      wave.sgprs[kTtmp + 8] = index << 25;
+      wave.sgprs[kTtmp + 9] = group[0];
+      return;
+    }
     next = field(descriptor_.rsrc2, 1, 5);
     for (unsigned axis = 0; axis < 3; ++axis)
       if (field(descriptor_.rsrc2, 7 + axis, 1)) wave.sgprs[next++] = group[axis];
@@ -131,7 +131,7 @@ class Grid {
       exec |= u64{1} << lane;
       wave.vgpr(0)[lane] = id[0];
       for (unsigned axis = 1; axis < axes; ++axis) {
-        if (generation_.packs_work_item_ids)
+        if (architecture_.packs_work_item_ids)
           wave.vgpr(0)[lane] |= id[axis] << 10 * axis;
         else
           wave.vgpr(axis)[lane] = id[axis];
@@ -174,7 +174,7 @@ class Grid {
 
   const Launch& launch_;
   const hsa::Dispatch& packet_;
-  const Generation& generation_;
+  const Architecture architecture_;
   Program& program_;
   MemoryView& memory_;
   const hsa::KernelDescriptor descriptor_;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -14,12 +15,15 @@ struct Wave;
 
 // Special registers are numbered among the scalar ones.
 constexpr unsigned kVcc = 106, kTtmp = 108, kM0 = 124, kExec = 126, kSgprs = 128;
+// Accumulation registers are numbered after the vector ones.
 constexpr unsigned kVgprs = 256;
 
 // Part of a 32-bit register, as SDWA, op_sel and the .l and .h suffixes choose it.
 struct Part {
   uint8_t shift = 0, width = 32;
 };
+
+constexpr Part kLowHalf{0, 16}, kHighHalf{16, 16};
 
 struct Operand {
   enum Kind : uint8_t {
@@ -48,7 +52,9 @@ enum Modifier : unsigned {
   kClamp = 1 << 3,
   kScale = 1 << 4,
   kParts = 1 << 5,
-  kOpaque = 1 << 6,  // the operands are not registers or numbers: leave them as text
+  kOpaque = 1 << 6,     // the operands are not registers or numbers: leave them as text
+  kSelectors = 1 << 7,  // op_sel and op_sel_hi, which the operation reads itself
+  kNegations = 1 << 8,  // neg_lo and neg_hi
 };
 
 struct Operation {
@@ -64,6 +70,9 @@ struct Instruction {
   bool offen = false, clamp = false;
   bool preserve = true;  // what writing part of a register does to the rest: keep or zero it
   float scale = 1;
+  // One bit for each source. What a missing op_sel_hi means depends on the operation.
+  unsigned op_sel = 0, neg_lo = 0, neg_hi = 0;
+  std::optional<unsigned> op_sel_hi;
 
   uint64_t address = 0;
   unsigned size = 0;
@@ -75,13 +84,16 @@ struct Instruction {
   const Operand& operator[](unsigned index) const { return operands.at(index); }
 };
 
-// Keyed by gfx11's mnemonics, without _e32, _e64 and _sdwa. The decoder renames gfx10's.
+// Keyed by gfx11's mnemonics, without _e32, _e64 and _sdwa. The decoder renames the others.
 using Table = std::unordered_map<std::string, Operation>;
 
 void add_control(Table& table);
 void add_scalar(Table& table);
 void add_vector_integer(Table& table);
 void add_vector_float(Table& table);
+void add_packed(Table& table);
+void add_mixed(Table& table);
+void add_matrix(Table& table);
 void add_compare(Table& table);
 void add_lanes(Table& table);
 void add_memory(Table& table);

@@ -22,10 +22,10 @@ Operation count_lower_lanes(unsigned shift) {
 
 void backward_permute(Wave& wave, const Instruction& i) {
   const auto addresses = wave.read<u32>(i[1]), data = wave.read<u32>(i[2]);
+  const unsigned reach = wave.architecture.permutes_whole_wave ? wave.lanes - 1 : 31;
   Lanes<u32> results;
   for (const unsigned lane : wave.active()) {
-    // Each half of a 64-lane wave permutes within itself.
-    const unsigned source = (lane & 32) | ((addresses[lane] + i.offset) / 4 & 31);
+    const unsigned source = (lane & ~reach) | ((addresses[lane] + i.offset) / 4 & reach);
     results[lane] = wave.exec() >> source & 1 ? data[source] : 0;
   }
   wave.write(i, results);

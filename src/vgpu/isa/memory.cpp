@@ -56,7 +56,10 @@ class Buffer {
       throw Fault("there is no buffer descriptor");
     const u32* descriptor = &wave.sgprs[i[2].first];
     const bool swizzled = descriptor[1] >> 30, adds_lane = descriptor[3] >> 23 & 1;
-    if (swizzled || adds_lane || (descriptor[3] >> 28 & 3) != kRawRangeCheck)
+    const bool is_raw = wave.architecture.chooses_range_check
+                            ? (descriptor[3] >> 28 & 3) == kRawRangeCheck
+                            : (descriptor[1] >> 16 & 0x3fff) == 0;
+    if (swizzled || adds_lane || !is_raw)
       throw Fault("only raw buffers are implemented, and so no scratch memory");
     base_ = descriptor[0] | u64{descriptor[1] & 0xffff} << 32;
     size_ = descriptor[2];
@@ -97,7 +100,7 @@ void add_addressed(Table& t, const std::string& prefix) {
 }  // namespace
 
 void add_memory(Table& t) {
-  for (const char* width : {"b32", "b64", "b128", "b256", "b512"})
+  for (const char* width : {"b32", "b64", "b96", "b128", "b256", "b512"})
     t[std::string("s_load_") + width] = {scalar_load, kOffsets | kCachePolicy};
 
   add_addressed<Global>(t, "global");

@@ -13,7 +13,7 @@ const Instruction& Program::at(MemoryView& memory, uint64_t address) {
   const Disassembly code = disassemble(device_, memory, address);
   Instruction instruction;
   try {
-    instruction = decode(code.text);
+    instruction = decode(code.text, device_.generation());
   } catch (const Fault& fault) {
     throw Fault(format("%s: `%s`", fault.what(), code.text.c_str()));
   }

@@ -143,6 +143,9 @@ void add_scalar(Table& t) {
     t["s_lshl" + std::to_string(n) + "_add_u32"] =
         overflowing<u32>([=](i64 a, i64 b, bool) { return (a << n) + b; });
 
+  t["s_add_nc_u64"] = compute(kKeepsScc, [](u64 a, u64 b) { return a + b; });
+  t["s_sub_nc_u64"] = compute(kKeepsScc, [](u64 a, u64 b) { return a - b; });
+  t["s_mul_u64"] = compute(kKeepsScc, [](u64 a, u64 b) { return a * b; });
   t["s_mul_i32"] = compute(kKeepsScc, [](u32 a, u32 b) { return a * b; });
   t["s_mul_hi_u32"] = compute(kKeepsScc, [](u32 a, u32 b) { return u32(u64{a} * b >> 32); });
   t["s_mul_hi_i32"] = compute(kKeepsScc, [](i32 a, i32 b) { return i32(i64{a} * b >> 32); });
@@ -155,6 +158,11 @@ void add_scalar(Table& t) {
   t["s_clz_i32_u64"] = compute(kKeepsScc, [](u64 a) { return a ? __builtin_clzll(a) : -1; });
   t["s_cls_i32"] = compute(kKeepsScc, [](i32 a) { return leading_signs(a); });
   t["s_pack_ll_b32_b16"] = compute(kKeepsScc, [](u32 a, u32 b) { return u16(a) | b << 16; });
+  t["s_pack_lh_b32_b16"] =
+      compute(kKeepsScc, [](u32 a, u32 b) { return u16(a) | (b & 0xffff0000); });
+  t["s_pack_hl_b32_b16"] = compute(kKeepsScc, [](u32 a, u32 b) { return a >> 16 | b << 16; });
+  t["s_pack_hh_b32_b16"] =
+      compute(kKeepsScc, [](u32 a, u32 b) { return a >> 16 | (b & 0xffff0000); });
 
   t["s_movk_i32"] = {
       [](Wave& wave, const Instruction& i) { wave.write_scalar<i32>(i[0], i.immediate); }};

@@ -15,8 +15,6 @@ struct Width {
   Part part = {};  // of the register
 };
 
-constexpr Part kLowHalf{0, 16}, kHighHalf{16, 16};
-
 constexpr Width kLoads[] = {
     {"u8", 1},
     {"i8", 1, true},
@@ -63,13 +61,14 @@ template <class Space>
 void load(Wave& wave, Space& space, const Width& width, const Operand& target, unsigned first = 0) {
   const unsigned bytes = std::min(width.bytes, 4u);
   const u32 written = ~0u >> (32 - width.part.width) << width.part.shift;
+  const u32 kept = wave.architecture.loads_whole_registers ? 0 : ~written;
   for (unsigned offset = 0; offset < width.bytes; offset += 4) {
     u32* words = wave.vgpr(target, first + offset / 4);
     for (const unsigned lane : wave.active()) {
       u32 value = 0;
       if (const u8* source = space.at(lane, offset, bytes)) copy_small(&value, source, bytes);
       if (width.is_signed) value = bit_field(i32(value), 0, 8 * bytes);
-      words[lane] = (words[lane] & ~written) | (value << width.part.shift & written);
+      words[lane] = (words[lane] & kept) | (value << width.part.shift & written);
     }
   }
 }

@@ -19,7 +19,7 @@ Operation per_lane(F function, Result (F::*)(Sources...) const, std::index_seque
       wave.write(instruction, results);
     }(wave.read<Sources>(instruction[first_source + Index])...);
   };
-  return {execute, kParts | (std::is_floating_point_v<Result> ? kClamp | kScale : 0)};
+  return {execute, kParts | (kIsReal<Result> ? kClamp | kScale : 0)};
 }
 
 template <class F, class Result, class... Sources>

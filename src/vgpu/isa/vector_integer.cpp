@@ -136,6 +136,10 @@ void add_vector_integer(Table& t) {
   add_logic<u16>(t, "b16");
   add_logic<u32>(t, "b32");
 
+  t["v_mov_b64"] = per_lane([](u64 a) { return a; });
+  t["v_accvgpr_read_b32"] = t["v_accvgpr_write_b32"] = t["v_accvgpr_mov_b32"] = t["v_mov_b32"];
+
+  t["v_subrev_nc_u16"] = saturating<u16>([](i64 a, i64 b) { return b - a; });
   t["v_subrev_nc_u32"] = saturating<u32>([](i64 a, i64 b) { return b - a; });
   t["v_add_co_u32"] = t["v_add_co_ci_u32"] =
       carrying([](u64 a, u64 b, u64 carry) { return a + b + carry; });
@@ -166,6 +170,7 @@ void add_vector_integer(Table& t) {
   t["v_and_or_b32"] = per_lane([](u32 a, u32 b, u32 c) { return (a & b) | c; });
   t["v_lshl_or_b32"] = per_lane([](u32 a, u32 n, u32 c) { return a << (n & 31) | c; });
   t["v_lshl_add_u32"] = per_lane([](u32 a, u32 n, u32 c) { return (a << (n & 31)) + c; });
+  t["v_lshl_add_u64"] = per_lane([](u64 a, u32 n, u64 c) { return (a << (n & 7)) + c; });
   t["v_add_lshl_u32"] = per_lane([](u32 a, u32 b, u32 n) { return (a + b) << (n & 31); });
 
   t["v_bfi_b32"] = per_lane([](u32 mask, u32 a, u32 b) { return (mask & a) | (~mask & b); });

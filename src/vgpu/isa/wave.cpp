@@ -1,13 +1,11 @@
 #include "isa/wave.h"
 
 #include <algorithm>
-#include <limits>
+
+#include "isa/reals.h"
 
 namespace vgpu::isa {
 namespace {
-
-template <class T>
-using Bits = std::conditional_t<sizeof(T) == 8, u64, std::conditional_t<sizeof(T) == 4, u32, u16>>;
 
 template <class T>
 T from_bits(u64 bits) {
@@ -21,19 +19,8 @@ u32 extract(u32 word, const Operand& operand) {
 }
 
 template <class T>
-constexpr Bits<T> kSignBit = Bits<T>{1} << (8 * sizeof(T) - 1);
-
-// Without branches, so that loops over lanes are vectorised.
-template <class T>
-T flushed(T value) {
-  const Bits<T> exponent = bit_cast<Bits<T>>(std::numeric_limits<T>::infinity());
-  const Bits<T> bits = bit_cast<Bits<T>>(value);
-  return bit_cast<T>(bits & (bits & exponent ? ~Bits<T>{0} : kSignBit<T>));
-}
-
-template <class T>
 unsigned denormals(const Wave& wave) {
-  return sizeof(T) == 8 ? wave.denormals64 : wave.denormals32;
+  return sizeof(T) == 4 ? wave.denormals32 : wave.denormals64;
 }
 
 }  // namespace
@@ -61,7 +48,7 @@ template <class T>
 T Wave::read_scalar(const Operand& operand) const {
   switch (operand.kind) {
     case Operand::kNone:
-      return 0;
+      return from_bits<T>(0);
     case Operand::kScc:
       return from_bits<T>(scc);
     case Operand::kSgpr:
@@ -72,7 +59,8 @@ T Wave::read_scalar(const Operand& operand) const {
       return from_bits<T>(sizeof(T) == 8 ? operand.integer : extract(operand.integer, operand));
     case Operand::kReal:
       if (sizeof(T) == 8) return from_bits<T>(bit_cast<u64>(operand.real));
-      if (sizeof(T) == 2) throw Fault("16-bit floating-point constants are not implemented");
+      if (std::is_same_v<T, Half>)
+        return from_bits<T>(extract(bit_cast<u16>(Half(operand.real)), operand));
       return from_bits<T>(extract(bit_cast<u32>(float(operand.real)), operand));
     case Operand::kLiteral:
       if (sizeof(T) < 8) return from_bits<T>(extract(operand.integer, operand));
@@ -104,7 +92,7 @@ Lanes<T> Wave::read(const Operand& operand) const {
     for (unsigned lane = 0; lane < lanes; ++lane)
       values[lane] = from_bits<T>(words[lane] | u64{words[lanes + lane]} << 32);
   } else if (sizeof(T) == 4 && operand.part.width == 32) {
-    memcpy(values.data(), words, lanes * sizeof(u32));
+    memcpy(static_cast<void*>(values.data()), words, lanes * sizeof(u32));
   } else {
     for (unsigned lane = 0; lane < lanes; ++lane)
       values[lane] = from_bits<T>(extract(words[lane], operand));
@@ -117,24 +105,24 @@ Lanes<T> Wave::read(const Operand& operand) const {
       return from_bits<T>((bit_cast<Bits<T>>(value) & ~clear) ^ flip);
     });
   }
-  if constexpr (std::is_floating_point_v<T>)
+  if constexpr (kIsReal<T>)
     if (!(denormals<T>(*this) & 1))
       for (unsigned lane = 0; lane < lanes; ++lane) values[lane] = flushed(values[lane]);
   return values;
 }
 
 template <class T>
-void Wave::write(const Instruction& instruction, Lanes<T>& values) {
-  if constexpr (std::is_floating_point_v<T>) {
+void Wave::write(const Instruction& instruction, const Operand& target, Lanes<T>& values) {
+  if constexpr (kIsReal<T>) {
     // Scaling is ignored while denormals are kept.
-    if (const T scale = instruction.scale; !(denormals<T>(*this) & 2))
-      for (unsigned lane = 0; lane < lanes; ++lane) values[lane] = flushed(values[lane] * scale);
+    if (const float scale = instruction.scale; !(denormals<T>(*this) & 2))
+      for (unsigned lane = 0; lane < lanes; ++lane) values[lane] = flushed<T>(values[lane] * scale);
     if (instruction.clamp)
-      for (const unsigned lane : active())
-        values[lane] = values[lane] > 0 ? std::min(values[lane], T{1}) : 0;
+      for (unsigned lane = 0; lane < lanes; ++lane)
+        values[lane] = values[lane] > 0 ? std::min(values[lane], T(1)) : T(0);
   }
 
-  const Operand& target = instruction[0];
+  if (target.kind == Operand::kSgpr) return write_scalar(target, values[0]);
   u32* const words = vgpr(target);
   if (sizeof(T) == 4 && target.part.width == 32 && exec() == ~u64{0} >> (64 - lanes)) {
     memcpy(words, values.data(), lanes * sizeof(u32));
@@ -154,7 +142,7 @@ void Wave::write(const Instruction& instruction, Lanes<T>& values) {
   template T Wave::read_scalar<T>(const Operand&) const;  \
   template void Wave::write_scalar<T>(const Operand&, T); \
   template Lanes<T> Wave::read<T>(const Operand&) const;  \
-  template void Wave::write<T>(const Instruction&, Lanes<T>&);
+  template void Wave::write<T>(const Instruction&, const Operand&, Lanes<T>&);
 
 INSTANTIATE(u16)
 INSTANTIATE(i16)
@@ -162,6 +150,7 @@ INSTANTIATE(u32)
 INSTANTIATE(i32)
 INSTANTIATE(u64)
 INSTANTIATE(i64)
+INSTANTIATE(Half)
 INSTANTIATE(float)
 INSTANTIATE(double)
 

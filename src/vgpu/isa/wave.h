@@ -2,12 +2,12 @@
 #pragma once
 
 #include <array>
-#include <cstring>
-#include <type_traits>
 
 #include "driver/memory.h"
 #include "driver/stop.h"
+#include "isa/architecture.h"
 #include "isa/instruction.h"
+#include "isa/numbers.h"
 
 namespace vgpu::isa {
 
@@ -15,23 +15,6 @@ constexpr unsigned kMaxLanes = 64;
 
 template <class T>
 using Lanes = std::array<T, kMaxLanes>;
-
-using u8 = uint8_t;
-using i8 = int8_t;
-using u16 = uint16_t;
-using i16 = int16_t;
-using u32 = uint32_t;
-using i32 = int32_t;
-using u64 = uint64_t;
-using i64 = int64_t;
-
-template <class To, class From>
-To bit_cast(From from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  memcpy(&to, &from, sizeof to);
-  return to;
-}
 
 // The set bits of a mask, for range-based loops.
 struct LanesOf {
@@ -47,17 +30,19 @@ struct LanesOf {
 struct Wave {
   enum State { kRunning, kYielded, kAtBarrier, kEnded };
 
+  const Architecture& architecture;
   unsigned lanes;
   MemoryView& memory;
   std::vector<u8>& lds;
-  // The float mode's denormal bits: 1 keeps them in inputs, 2 in results.
+  // The float mode's denormal bits: 1 keeps them in inputs, 2 in results. Halves follow doubles.
   unsigned denormals32 = 0, denormals64 = 0;
 
   State state = kRunning;
   u64 pc = 0;  // of the next instruction
   bool scc = false;
   std::array<u32, kSgprs> sgprs{};
-  std::vector<u32> vgprs = std::vector<u32>((kVgprs + 1) * lanes);
+  std::vector<u32> vgprs =
+      std::vector<u32>(((architecture.has_accumulators ? 2 : 1) * kVgprs + 1) * lanes);
 
   u32* vgpr(unsigned index) { return &vgprs[index * lanes]; }
   const u32* vgpr(unsigned index) const { return &vgprs[index * lanes]; }
@@ -83,9 +68,13 @@ struct Wave {
   template <class T>
   Lanes<T> read(const Operand& operand) const;
   // Writes the active lanes of the first operand, after applying the instruction's
-  // modifiers to the values.
+  // modifiers to the values. A scalar register gets the first lane's.
   template <class T>
-  void write(const Instruction& instruction, Lanes<T>& values);
+  void write(const Instruction& instruction, Lanes<T>& values) {
+    write(instruction, instruction[0], values);
+  }
+  template <class T>
+  void write(const Instruction& instruction, const Operand& target, Lanes<T>& values);
 };
 
 constexpr Operand sgpr_pair(unsigned first) {

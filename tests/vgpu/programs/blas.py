@@ -2,15 +2,39 @@
 
 import ctypes
 import itertools
+import operator
 import random
+import struct
 import sys
-from ctypes import byref, c_float, c_int, c_size_t, c_void_p
+from ctypes import byref, c_int, c_size_t, c_void_p
+from pathlib import Path
 
 NORMAL, TRANSPOSED = 111, 112
 TO_DEVICE, TO_HOST = 1, 2
+DEFAULT_ALGORITHM = 160
+HALF, FLOAT = "e", "f"  # as `struct` calls them
+ALPHA, BETA = 2, -3
 
-hip = ctypes.CDLL(f"{sys.argv[1]}/lib/libamdhip64.so.7")
-blas = ctypes.CDLL(f"{sys.argv[1]}/lib/libhipblas.so.3")
+# The types of A and B, of C, and of the arithmetic.
+GEMMS = [
+    ("hipblasSgemm", FLOAT, FLOAT, FLOAT),
+    ("hipblasHgemm", HALF, HALF, HALF),
+    ("hipblasGemmEx", HALF, HALF, FLOAT),
+    ("hipblasGemmEx", HALF, FLOAT, FLOAT),
+]
+
+
+def library(name: str) -> Path:
+    (path,) = Path(sys.argv[1], "lib").glob(f"{name}.so.?")
+    return path.absolute()
+
+
+hip = ctypes.CDLL(library("libamdhip64"))
+blas = ctypes.CDLL(library("libhipblas"))
+if library("libhipblas").suffix == ".2":
+    DATA_TYPES = COMPUTE_TYPES = {HALF: 150, FLOAT: 151}
+else:
+    DATA_TYPES, COMPUTE_TYPES = {HALF: 2, FLOAT: 0}, {HALF: 0, FLOAT: 2}
 
 
 def ok(status: int) -> None:
@@ -18,50 +42,82 @@ def ok(status: int) -> None:
 
 
 class Array:
-    def __init__(self, count: int) -> None:
-        self.values = [float(random.randint(-9, 9)) for _ in range(count)]
+    def __init__(self, count: int, kind: str = FLOAT) -> None:
+        # Every sum stays below 2048, up to which half precision has every integer.
+        self.values = random.choices(range(-4, 5), k=count)
         self.pointer = c_void_p()
-        self._size = c_size_t(4 * count)
+        self._layout = struct.Struct(f"{count}{kind}")
+        self._size = c_size_t(self._layout.size)
         ok(hip.hipMalloc(byref(self.pointer), self._size))
-        ok(hip.hipMemcpy(self.pointer, (c_float * count)(*self.values), self._size, TO_DEVICE))
+        ok(hip.hipMemcpy(self.pointer, self._layout.pack(*self.values), self._size, TO_DEVICE))
 
-    def at(self, row: int, column: int, stride: int, form: int) -> float:
-        return self.values[row + column * stride if form == NORMAL else column + row * stride]
+    def lines(self, count: int, interleaved: bool) -> list[list[int]]:
+        """A matrix is stored by columns, so its rows are interleaved."""
+        length = len(self.values) // count
+        if interleaved:
+            return [self.values[i::count] for i in range(count)]
+        return [self.values[i * length : (i + 1) * length] for i in range(count)]
 
     def download(self) -> list[float]:
-        host = (c_float * len(self.values))()
+        host = ctypes.create_string_buffer(self._layout.size)
         ok(hip.hipMemcpy(host, self.pointer, self._size, TO_HOST))
-        return list(host)
+        return list(self._layout.unpack(host))
 
 
-def gemm(handle: c_void_p, m: int, n: int, k: int, form_a: int, form_b: int) -> bool:
-    a, b, c = Array(m * k), Array(k * n), Array(m * n)
-    lda, ldb = m if form_a == NORMAL else k, k if form_b == NORMAL else n
-    inputs = (byref(c_float(2)), a.pointer, lda, b.pointer, ldb, byref(c_float(-3)))
-    ok(blas.hipblasSgemm(handle, form_a, form_b, m, n, k, *inputs, c.pointer, m))
-    return c.download() == [
-        2 * sum(a.at(i, p, lda, form_a) * b.at(p, j, ldb, form_b) for p in range(k))
-        - 3 * c.at(i, j, m, NORMAL)
-        for j in range(n)
-        for i in range(m)
+def product(rows: list[list[int]], columns: list[list[int]], old: Array) -> list[int]:
+    sums = (sum(map(operator.mul, row, column)) for column in columns for row in rows)
+    return [ALPHA * new + BETA * value for new, value in zip(sums, old.values, strict=True)]
+
+
+def gemm(
+    handle: c_void_p, kind: tuple[str, ...], size: tuple[int, ...], form_a: int, form_b: int
+) -> bool:
+    function, inputs, output, arithmetic = kind
+    m, n, k = size
+    a, b, c = Array(m * k, inputs), Array(k * n, inputs), Array(m * n, output)
+    is_extended = function == "hipblasGemmEx"
+
+    def matrix(array: Array, element: str, stride: int) -> list[c_void_p | int]:
+        return [array.pointer, *([DATA_TYPES[element]] if is_extended else []), stride]
+
+    arguments = [
+        struct.pack(arithmetic, ALPHA),
+        *matrix(a, inputs, m if form_a == NORMAL else k),
+        *matrix(b, inputs, k if form_b == NORMAL else n),
+        struct.pack(arithmetic, BETA),
+        *matrix(c, output, m),
+        *([COMPUTE_TYPES[arithmetic], DEFAULT_ALGORITHM] if is_extended else []),
     ]
+    ok(getattr(blas, function)(handle, form_a, form_b, m, n, k, *arguments))
+    return c.download() == product(a.lines(m, form_a == NORMAL), b.lines(n, form_b != NORMAL), c)
 
 
 def gemv(handle: c_void_p, m: int, n: int, form: int) -> bool:
     rows, columns = (m, n) if form == NORMAL else (n, m)
     a, x, y = Array(m * n), Array(columns), Array(rows)
-    inputs = (byref(c_float(2)), a.pointer, m, x.pointer, 1, byref(c_float(-3)))
+    inputs = (struct.pack(FLOAT, ALPHA), a.pointer, m, x.pointer, 1, struct.pack(FLOAT, BETA))
     ok(blas.hipblasSgemv(handle, form, m, n, *inputs, y.pointer, 1))
-    return y.download() == [
-        2 * sum(a.at(i, p, m, form) * x.values[p] for p in range(columns)) - 3 * y.values[i]
-        for i in range(rows)
-    ]
+    return y.download() == product(a.lines(rows, form == NORMAL), [x.values], y)
 
 
 def scal(handle: c_void_p, n: int) -> bool:
     x = Array(n)
-    ok(blas.hipblasSscal(handle, n, byref(c_float(1.5)), x.pointer, 1))
+    ok(blas.hipblasSscal(handle, n, struct.pack(FLOAT, 1.5), x.pointer, 1))
     return x.download() == [1.5 * value for value in x.values]
+
+
+def wrong_cases(handle: c_void_p) -> list[tuple[object, ...]]:
+    forms = (NORMAL, TRANSPOSED)
+    gemms = [
+        *itertools.product(GEMMS, [(24, 20, 16)], [NORMAL], [NORMAL]),
+        *itertools.product(GEMMS, [(7, 5, 3), (67, 35, 41)], forms, forms),
+    ]
+    gemvs = itertools.product([(24, 16), (7, 5), (67, 131), (300, 9)], forms)
+    return [
+        *(("gemm", *case) for case in gemms if not gemm(handle, *case)),
+        *(("gemv", shape, form) for shape, form in gemvs if not gemv(handle, *shape, form)),
+        *([] if scal(handle, 1001) else [("scal",)]),
+    ]
 
 
 random.seed(1)
@@ -71,10 +127,6 @@ for device in range(count.value):
     handle = c_void_p()
     ok(hip.hipSetDevice(device))
     ok(blas.hipblasCreate(byref(handle)))
-    forms = (NORMAL, TRANSPOSED)
-    for size, form_a, form_b in itertools.product([(7, 5, 3), (67, 35, 41)], forms, forms):
-        assert gemm(handle, *size, form_a, form_b), ("gemm", size, form_a, form_b)
-    for shape, form in itertools.product([(7, 5), (67, 131), (300, 9)], forms):
-        assert gemv(handle, *shape, form), ("gemv", shape, form)
-    assert scal(handle, 1001), "scal"
+    if wrong := wrong_cases(handle):
+        sys.exit("\n".join(f"wrong on GPU {device}: {case}" for case in wrong))
     ok(blas.hipblasDestroy(handle))
