@@ -1,0 +1,12 @@
+# Derived from variants/targets.yaml. From the top of the checkout:
+#   scripts/rocm-stack build --gfx gfx1100 --rocm 6.4
+#   mamba env create -f examples/gfx1100-rocm6.4.yml
+name: llm-gfx1100-rocm6.4
+channels:
+  - ./channel
+  - conda-forge
+dependencies:
+  # The build string keeps out conda-forge's CPU-only package.
+  - llama-cpp-python=*=rocm*
+  - rocm-gfx1100
+  - rocm-version=6.4

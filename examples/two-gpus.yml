@@ -1,0 +1,12 @@
+# Derived from variants/targets.yaml. From the top of the checkout:
+#   scripts/rocm-stack build --gfx gfx1100,gfx1036 --rocm 7.2
+#   mamba env create -f examples/two-gpus.yml
+name: llm-two-gpus
+channels:
+  - ./channel
+  - conda-forge
+dependencies:
+  # The build string keeps out conda-forge's CPU-only package.
+  - llama-cpp-python=*=rocm*
+  - rocm-gfx1100
+  - rocm-gfx1036

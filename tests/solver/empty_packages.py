@@ -1,0 +1,46 @@
+"""Channels of packages that hold nothing but their metadata, which clients can really install."""
+
+import hashlib
+import io
+import json
+import shutil
+import tarfile
+from functools import cache
+
+from rocm_stack.channel import SUBDIRS
+
+_START = 1_750_000_000_000
+
+
+def write_channel(folder, records):
+    """Replace the channel. Later records count as built later, which breaks solvers' ties."""
+    shutil.rmtree(folder, ignore_errors=True)
+    indexes = {subdir: {} for subdir in SUBDIRS}
+    for subdir in SUBDIRS:
+        (folder / subdir).mkdir(parents=True)
+    for number, record in enumerate(records):
+        name = "{name}-{version}-{build}.tar.bz2".format(**record)
+        archive = _archive(json.dumps(record))
+        (folder / record["subdir"] / name).write_bytes(archive)
+        indexes[record["subdir"]][name] = record | {
+            "size": len(archive),
+            "md5": hashlib.md5(archive).hexdigest(),
+            "sha256": hashlib.sha256(archive).hexdigest(),
+            "timestamp": _START + number * 1000,
+        }
+    for subdir, packages in indexes.items():
+        index = {"info": {"subdir": subdir}, "packages": packages, "packages.conda": {}}
+        (folder / subdir / "repodata.json").write_text(json.dumps(index))
+    return folder
+
+
+@cache
+def _archive(index):
+    files = {"index.json": index, "paths.json": '{"paths": [], "paths_version": 1}', "files": ""}
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:bz2", compresslevel=1) as archive:
+        for name, text in files.items():
+            member = tarfile.TarInfo(f"info/{name}")
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text.encode()))
+    return buffer.getvalue()

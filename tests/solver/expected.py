@@ -1,0 +1,28 @@
+"""What a whole, unmixed stack consists of."""
+
+import re
+
+NATIVE = (
+    *("rocm-version", "rocr-runtime", "rocm-comgr", "hip-runtime-amd", "hip-kernel-loader"),
+    *("rocm-compat", "rocm-doctor", "rocblas", "hipblas", "ggml", "ggml-hip"),
+)
+# The same for any ROCm version.
+NEUTRAL = ("ggml", "rocm-compat", "rocm-doctor", "rocm-vgpu")
+LLAMA = ("llama.cpp", "llama-cpp-python")
+
+
+def kernel_packages(targets):
+    per_target = {
+        f"{kind}-{t}" for kind in ("rocm", "ggml-hip", "rocblas-tensile") for t in targets
+    }
+    return per_target | ({"rocblas-tensile-common"} if targets else set())
+
+
+def assert_stack(user, targets, rocm=None):
+    """Our bindings, one ROCm version, and the kernels of just these targets."""
+    installed, builds = user.installed, user.builds
+    assert {name for name in builds if re.search("gfx|tensile", name)} == kernel_packages(targets)
+    rocm = rocm or installed["rocm-version"]["version"]
+    assert installed["rocm-version"]["version"] == rocm
+    for name in {*NATIVE, *LLAMA, *kernel_packages(targets)} - {*NEUTRAL, "rocm-version"}:
+        assert builds[name].startswith(f"rocm{rocm.replace('.', '')}_h"), (name, builds[name])

@@ -1,0 +1,135 @@
+"""Every target and ROCm version, in rattler's solver, which needs no process for each."""
+
+import asyncio
+
+import pytest
+import rattler
+from rattler.exceptions import SolverError
+
+from solver.empty_packages import write_channel
+from solver.expected import LLAMA, NATIVE, NEUTRAL, kernel_packages
+from solver.forge_slice import SAME_FILES
+
+# Upstream's names, whether or not conda-forge builds them today.
+UPSTREAM = (
+    *("rocr-runtime", "rocm-comgr", "rocm-device-libs", "hip-runtime-amd", "hip-devel", "hipcc"),
+    *("rocblas", "hipblas", *LLAMA),
+)
+
+
+@pytest.fixture(scope="module")
+def solve(tmp_path_factory, matrix, rebuilt, forge_records):
+    """Returns the builds of a solution by name, or None."""
+    folder = tmp_path_factory.mktemp("matrix")
+    ours = [record for records in matrix.values() for record in records.values()]
+    lookalikes = [
+        matrix["7.2"][name] | {"build": "rocm_h1234567_0", "depends": [], "constrains": []}
+        for name in UPSTREAM
+    ]
+    contents = {
+        "ours": ours,
+        "forge": forge_records,
+        "rebuilt": rebuilt.values(),
+        "lookalikes": lookalikes,
+    }
+    urls = {name: write_channel(folder / name, each).as_uri() for name, each in contents.items()}
+    gateway = rattler.Gateway(folder / "cache")
+
+    def solve(*specs, also=()):
+        solving = rattler.solve(
+            [urls[name] for name in ("ours", "forge", *also)],
+            specs,
+            gateway=gateway,
+            virtual_packages=rattler.VirtualPackage.detect(),
+            channel_priority=rattler.ChannelPriority.Disabled,
+        )
+        try:
+            return {record.name.normalized: record.build for record in asyncio.run(solving)}
+        except SolverError:
+            return None
+
+    return solve
+
+
+def exactly(record):
+    return "{name} =={version} {build}".format(**record)
+
+
+def assert_builds(solution, records, names):
+    assert {name: build for name, build in solution.items() if name in records} == {
+        name: records[name]["build"] for name in names
+    }
+
+
+def test_each_target_solves_to_its_own_kernels_in_the_versions_that_have_it(
+    solve, matrix, variants
+):
+    for rocm, records in matrix.items():
+        for name, target in variants.targets.items():
+            solution = solve(f"rocm-{name}", f"rocm-version {rocm}.*")
+            if rocm in target.rocm:
+                assert_builds(solution, records, {*NATIVE, *kernel_packages([name])})
+            else:
+                assert solution is None, (name, rocm)
+
+
+def test_each_target_gets_the_newest_rocm_that_has_it(solve, matrix, variants):
+    for name, target in variants.targets.items():
+        names = {*NATIVE, *LLAMA, *kernel_packages([name])}
+        assert_builds(solve("llama-cpp-python", f"rocm-{name}"), matrix[target.rocm[-1]], names)
+
+
+def test_all_targets_solves_to_every_target_of_its_version(solve, matrix, variants):
+    for rocm, records in matrix.items():
+        names = {*NATIVE, "rocm-all-targets", *kernel_packages(variants.targets_of(rocm))}
+        assert_builds(solve(f"rocm-all-targets {rocm}.*"), records, names)
+
+
+@pytest.mark.parametrize("name", NEUTRAL)
+def test_a_package_that_pins_no_rocm_is_one_build_for_all(matrix, name):
+    assert len({records[name]["build"] for records in matrix.values()}) == 1
+
+
+def test_a_package_built_for_one_rocm_installs_with_no_other(solve, matrix):
+    for rocm, records in matrix.items():
+        for name, record in records.items():
+            for other in matrix:
+                solution = solve(exactly(record), f"rocm-version {other}.*")
+                assert bool(solution) == (other == rocm or name in NEUTRAL), (name, rocm, other)
+
+
+def test_each_kernel_package_takes_only_its_own_build_of_the_library(
+    solve, matrix, rebuilt, variants
+):
+    old = matrix["7.2"]
+    for target in variants.targets_of("7.2"):
+        for kernels, library in (
+            (f"ggml-hip-{target}", "ggml-hip"),
+            (f"rocblas-tensile-{target}", "rocblas"),
+            (f"rocm-{target}", f"ggml-hip-{target}"),
+            (f"rocm-{target}", f"rocblas-tensile-{target}"),
+        ):
+            assert solve(exactly(rebuilt[kernels]), exactly(rebuilt[library]), also=["rebuilt"])
+            mixed = solve(exactly(rebuilt[kernels]), exactly(old[library]), also=["rebuilt"])
+            assert mixed is None, (kernels, library)
+
+
+def test_no_colliding_package_of_conda_forge_installs_beside_a_target(solve, matrix, forge_records):
+    rivals = {*matrix["7.2"], *SAME_FILES}
+    theirs = [exactly(record) for record in forge_records if record["name"] in rivals]
+    installable = list(filter(solve, theirs))
+    assert {spec.split()[0] for spec in installable} >= {"hip-runtime-amd", *LLAMA}
+    assert [spec for spec in installable if solve(spec, "rocm-gfx1100")] == []
+
+
+@pytest.mark.parametrize("name", UPSTREAM)
+def test_a_foreign_rocm_build_of_our_own_version_is_kept_out(solve, name):
+    assert solve(f"{name} * rocm_h*", also=["lookalikes"])
+    assert solve(f"{name} * rocm_h*", "rocm-version", also=["lookalikes"]) is None
+
+
+@pytest.mark.parametrize("theirs", ["whisper.cpp", "llama.cpp * cpu*"])
+def test_ggml_alone_keeps_out_other_owners_of_its_files(solve, theirs):
+    assert solve(theirs)
+    assert solve("ggml")
+    assert solve("ggml", theirs) is None

@@ -1,0 +1,41 @@
+"""What ties the other tests to reality: the built packages, and all of conda-forge."""
+
+import shutil
+
+import pytest
+
+from rocm_stack import recipes
+from rocm_stack.channel import conda_forge, records
+from solver import metadata
+from solver.clients import User
+from solver.expected import assert_stack
+from user import bare
+
+
+def test_derived_metadata_equals_that_of_the_built_packages(channel, variants):
+    rocm = variants.default_rocm
+    derived = metadata.records(recipes.render(variants, rocm, [variants.default_gfx]), rocm)
+    built = {record["name"]: record for record in records(channel).values()}
+    assert built.keys() == derived.keys()
+    for name, record in derived.items():
+        for field in ("version", "build", "build_number", "subdir", "noarch"):
+            assert record.get(field) == built[name].get(field), (name, field)
+        for field in ("depends", "constrains"):
+            real = set(built[name].get(field) or [])
+            # conda-forge's run_exports add only its own names.
+            exported = {s for s in real - set(record[field]) if metadata.name_of(s) not in derived}
+            assert set(record[field]) == real - exported, (name, field)
+
+
+@pytest.fixture
+def real_user(client, programs, channel, tmp_path):
+    (tmp_path / "channel").symlink_to(channel)
+    yield User(client, programs[client], tmp_path, conda_forge())
+    shutil.rmtree(tmp_path)
+
+
+def test_the_example_file_gives_working_bindings(real_user, variants):
+    real_user.use_example("pixi.toml" if real_user.client == "pixi" else "gfx1100.yml")
+    assert_stack(real_user, ["gfx1100"], variants.default_rocm)
+    assert (real_user.prefix / "lib/hip-kernels/gfx1100/libggml-hip.pack").is_file()
+    bare(real_user.prefix / "bin/python", "-c", "import llama_cpp")
