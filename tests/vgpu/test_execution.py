@@ -5,20 +5,41 @@ from pathlib import Path
 
 import pytest
 
-TARGETS = ["gfx1100", "gfx1030"]
+# One target for each instruction set. gfx9 has only 64-lane waves.
+GENERATIONS = {
+    "-mwavefrontsize64": ["gfx900", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201"],
+    "-mno-wavefrontsize64": ["gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1201"],
+}
+WITH_MATRIX_CORES = ["gfx908", "gfx942", "gfx1100", "gfx1201"]
 BLAS = Path(__file__).parent / "programs/blas.py"
 
 
-@pytest.fixture(scope="module", params=["-mno-wavefrontsize64", "-mwavefrontsize64"])
-def oracle(request, compile_hip):
+@pytest.fixture(scope="module")
+def oracles(compile_hip):
     # These two flags leave the compilers no freedom in the results.
-    return compile_hip("instructions", TARGETS, request.param, "-ffp-contract=off", "-fwrapv")
+    return {
+        waves: compile_hip("instructions", targets, waves, "-ffp-contract=off", "-fwrapv")
+        for waves, targets in GENERATIONS.items()
+    }
 
 
-@pytest.mark.parametrize("gfx", TARGETS)
-def test_compiled_cxx_gives_the_same_bits_as_on_the_cpu(vgpu, oracle, gfx):
-    run = vgpu(f"--gfx {gfx}", oracle)
+@pytest.fixture(scope="module")
+def matrices(compile_hip):
+    return compile_hip("matrices", WITH_MATRIX_CORES)
+
+
+@pytest.mark.parametrize(
+    ("waves", "gfx"), [(waves, gfx) for waves, targets in GENERATIONS.items() for gfx in targets]
+)
+def test_compiled_cxx_gives_the_same_bits_as_on_the_cpu(vgpu, oracles, waves, gfx):
+    run = vgpu(f"--gfx {gfx}", oracles[waves])
     assert re.fullmatch(r"0 of \d{6} results are wrong\n", run.out), run.out + run.err
+
+
+@pytest.mark.parametrize("gfx", WITH_MATRIX_CORES)
+def test_matrix_instructions_are_exact(vgpu, matrices, gfx):
+    run = vgpu(f"--gfx {gfx}", matrices)
+    assert run.out == "0 of 512 results are wrong\n", run.err
 
 
 def test_hipblas_is_exact(vgpu, stack):
@@ -31,4 +52,6 @@ def test_hipblas_is_exact(vgpu, stack):
 
 def test_hipblas_computes_nothing_unless_kernels_are_executed(vgpu, stack):
     run = vgpu("--gfx gfx1100 --no-execute", stack / "bin/python", BLAS, stack)
-    assert "AssertionError: ('gemm'" in run.err
+    assert run.code == 1
+    for case in ("hipblasSgemm", "hipblasHgemm", "hipblasGemmEx", "gemv", "scal"):
+        assert re.search(f"wrong on GPU 0: .*{case}", run.err)

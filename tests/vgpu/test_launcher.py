@@ -1,5 +1,6 @@
 """rocm-vgpu as a command, and what programs that never use a GPU see under it."""
 
+import json
 import os
 import re
 import shutil
@@ -83,6 +84,22 @@ for device in ["/dev/kfd", *sorted(pathlib.Path("/dev/dri").glob("renderD*"))]:
     run = vgpu("--gfx gfx1036,gfx1100", stack / "bin/python", "-c", script)
     devices = ["/dev/kfd", "/dev/dri/renderD128", "/dev/dri/renderD129"]
     assert run.out.split() == ["0", "100306", "110000", *devices], run.err
+
+
+def test_every_target_has_a_node_with_its_doorbell_and_save_area(vgpu, stack):
+    names = list(json.loads((stack / "libexec/rocm-vgpu/targets.json").read_text())["targets"])
+    files = [f"{TOPOLOGIES[0]}/nodes/{number + 1}/properties" for number in range(len(names))]
+    run = vgpu(f"--gfx {','.join(names)}", "cat", *files)
+
+    def values(key):
+        found = re.findall(rf"^{key} (\d+)$", run.out, re.MULTILINE)
+        return dict(zip(names, map(int, found), strict=True))
+
+    doorbells = {name: bits >> 12 & 3 for name, bits in values("capability").items()}
+    assert doorbells == dict.fromkeys(names, 2) | {"gfx803": 1}
+    assert values("gfx_target_version")["gfx90c"] == 90012
+    # 40 compute units, each with 384 KiB of vector registers.
+    assert values("cwsr_size")["gfx1151"] > 40 * 384 * 1024
 
 
 def test_inner_launcher_replaces_the_outer_gpus(vgpu, stack):

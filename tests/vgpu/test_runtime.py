@@ -2,23 +2,61 @@
 
 import pytest
 
-TARGETS = ["gfx1100", "gfx1030", "gfx1036"]
+TARGETS = ["gfx1100", "gfx1030", "gfx1036", "gfx900", "gfx906", "gfx942", "gfx1201"]
+FEATURES = {"gfx900": ":xnack-", "gfx906": ":sramecc+:xnack-", "gfx942": ":sramecc+:xnack-"}
 
 
 @pytest.fixture(scope="module")
 def program(compile_hip):
-    return compile_hip("runtime", TARGETS)
+    return compile_hip("runtime", [*TARGETS, "gfx90a:xnack-", "gfx90a:xnack+"])
 
 
 @pytest.mark.parametrize("order", [TARGETS, ["gfx1036", "gfx1100", "gfx1100"]])
 def test_each_gpu_runs_its_own_code(vgpu, program, order):
     run = vgpu(f"--gfx {','.join(order)}", program, "each-gpu")
-    assert run.out.splitlines() == [f"Virtual {gfx}, {gfx}, 1999" for gfx in order], run.err
+    assert run.out.splitlines() == [
+        f"Virtual {gfx}, {gfx}{FEATURES.get(gfx, '')}, 1999" for gfx in order
+    ], run.err
     assert [
         (line["format"], line["device"], line["device_gfx"], line["code_gfx"], line["executed"])
         for line in run.trace
         if line["kernel"] == "saxpy"
     ] == [(1, index, gfx, gfx, True) for index, gfx in enumerate(order)]
+
+
+@pytest.mark.parametrize(
+    ("gpus", "variables", "xnack"),
+    [
+        ("gfx90a", {}, "xnack-"),
+        ("gfx90a", {"HSA_XNACK": "0"}, "xnack-"),
+        ("gfx90a", {"HSA_XNACK": "1"}, "xnack+"),
+        ("gfx90a,gfx1100", {"HSA_XNACK": "1"}, "xnack-"),
+    ],
+)
+def test_xnack_is_on_if_asked_for_and_every_gpu_has_it(vgpu, program, gpus, variables, xnack):
+    run = vgpu(f"--gfx {gpus}", program, "each-gpu", **variables)
+    assert run.out.startswith(f"Virtual gfx90a, gfx90a:sramecc+:{xnack}, 1999\n"), run.err
+    assert next(line for line in run.trace if line["kernel"] == "saxpy")["code_features"] == xnack
+
+
+def test_code_for_the_other_xnack_mode_stops_the_run(vgpu, program):
+    run = vgpu("--gfx gfx90a --no-execute", program, "late-xnack")
+    assert run.code == 70, run.out
+    assert run.trace[-1]["error"].endswith("xnack-, and XNACK is on")
+
+
+def test_code_for_the_other_sramecc_mode_stops_the_run(vgpu, program):
+    # The runtime believes the node, and the driver knows better.
+    node = '"${LD_PRELOAD%/*}"/kfd/kfd/topology/nodes/1/properties'
+    script = f'sed -i "s/^capability .*/capability 8192/" {node} && "$0" each-gpu'
+    run = vgpu("--gfx gfx906 --no-execute", "sh", "-c", script, program)
+    assert run.code == 70, run.err
+    assert run.trace[-1]["error"] == "it is code for gfx906:sramecc-:xnack-, and SRAMECC is on"
+
+
+@pytest.mark.parametrize(("gfx", "word"), [("gfx900", "33332222"), ("gfx906", "33330000")])
+def test_half_load_zeroes_the_other_half_only_with_sramecc(vgpu, program, gfx, word):
+    assert vgpu(f"--gfx {gfx}", program, "half-load").out == f"{word}\n"
 
 
 def test_no_execute_traces_a_kernel_and_leaves_its_output_alone(vgpu, program):
@@ -28,15 +66,23 @@ def test_no_execute_traces_a_kernel_and_leaves_its_output_alone(vgpu, program):
     assert not any(line["executed"] for line in run.trace)
 
 
-@pytest.mark.parametrize("options", ["gfx1100", "gfx1030", "gfx1100 --no-execute"])
+@pytest.mark.parametrize(
+    "options", ["gfx1100", "gfx1030", "gfx942", "gfx1201", "gfx1100 --no-execute"]
+)
 def test_copies_and_fills_are_right(vgpu, program, options):
     run = vgpu(f"--gfx {options}", program, "copies")
     assert run.code == 0, run.out + run.err
 
 
-@pytest.mark.parametrize("case", ["graph", "rocr-kernels", "swap"])
+@pytest.mark.parametrize("case", ["graph", "swap"])
 def test_case_gives_the_right_result(vgpu, program, case):
     run = vgpu("--gfx gfx1100", program, case)
+    assert run.code == 0, run.out + run.err
+
+
+@pytest.mark.parametrize("gfx", ["gfx900", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201"])
+def test_rocr_copies_and_fills(vgpu, program, gfx):
+    run = vgpu(f"--gfx {gfx}", program, "rocr-kernels")
     assert run.code == 0, run.out + run.err
 
 

@@ -16,6 +16,10 @@ using i8 = int8_t;
 using i16 = int16_t;
 using i32 = int32_t;
 using i64 = int64_t;
+using f16 = _Float16;
+
+template <class T, int Count = 2>
+using Vector = T __attribute__((ext_vector_type(Count)));
 
 #define BOTH __host__ __device__ inline
 
@@ -27,9 +31,14 @@ BOTH To as(From value) {
 // One value for every NaN, whose payload is not specified.
 BOTH u64 bits(float value) { return value == value ? as<u32>(value) : 1; }
 BOTH u64 bits(double value) { return value == value ? as<u64>(value) : 1; }
+BOTH u64 bits(f16 value) { return value == value ? as<u16>(value) : 1; }
 template <class T>
 BOTH u64 bits(T value) {
   return value;
+}
+template <class T>
+BOTH u64 bits(Vector<T> pair) {
+  return bits(pair[0]) << 32 ^ bits(pair[1]);
 }
 
 template <class T>
@@ -40,6 +49,37 @@ template <class T>
 BOTH T most(T a, T b) {
   return a > b ? a : b;
 }
+
+// The CPU has no such instruction, and going through float would round twice.
+__host__ inline f16 fused(f16 a, f16 b, f16 c) { return double(a) * double(b) + double(c); }
+__device__ inline f16 fused(f16 a, f16 b, f16 c) { return __builtin_fmaf16(a, b, c); }
+BOTH Vector<f16> fused(Vector<f16> a, Vector<f16> b, Vector<f16> c) {
+  return {fused(a[0], b[0], c[0]), fused(a[1], b[1], c[1])};
+}
+
+template <class Byte>
+BOTH u32 dot_bytes(u32 a, u32 b, u32 sum) {
+  for (int shift = 0; shift < 32; shift += 8) sum += Byte(a >> shift) * Byte(b >> shift);
+  return sum;
+}
+
+// The dot products, by their instructions on the chips that have them.
+#if defined(__GFX11__) || defined(__GFX12__)
+#define SIGNED_DOT(a, b, c) __builtin_amdgcn_sudot4(true, a, true, b, c, false)
+#elif defined(__gfx90a__) || defined(__gfx942__) || defined(__gfx1030__)
+#define SIGNED_DOT(a, b, c) __builtin_amdgcn_sdot4(a, b, c, false)
+#endif
+#ifdef SIGNED_DOT
+#define UNSIGNED_DOT(a, b, c) __builtin_amdgcn_udot4(a, b, c, false)
+#define HALF_DOT(a, b, c) __builtin_amdgcn_fdot2(a, b, c, false)
+#else
+#define SIGNED_DOT dot_bytes<i8>
+#define UNSIGNED_DOT dot_bytes<u8>
+#define HALF_DOT(a, b, c) (float(a[0]) * b[0] + float(a[1]) * b[1] + c)
+#endif
+
+// Whole numbers, whose dot product is exact however a chip rounds.
+BOTH Vector<f16> whole(u32 word) { return {f16(i8(word >> 8)), f16(i8(word >> 24))}; }
 
 // clang-format off
 #define INTEGER(X, a, b, c) \
@@ -63,7 +103,27 @@ BOTH T most(T a, T b) {
   X(__builtin_isunordered(x, y)) X(__builtin_isnormal(x)) X(__builtin_isinf(x) != 0) \
   X(x > 2.5f ? -y : z) X(__builtin_fabs##f(x) < 1e9f ? i32(x) : 0) \
   X(x >= 0 && x < 4e9f ? u32(x) : 0)
+#define HALF(X) \
+  X(f16(p + q)) X(f16(p - q)) X(f16(p * q)) X(f16(p * f16(0.5))) X(f16(p + f16(1.75))) \
+  X(f16(-p * __builtin_fabsf16(q))) X(fused(p, q, r)) X(fused(p, 1.75, q)) X(fused(p, q, 1.75)) \
+  X(f16(P[0] * Q[1])) X(p < q) X(p == q) X(!(p >= q)) X(p > f16(2) ? -q : r) \
+  X(__builtin_isnormal(p)) X(float(p)) X(float(P[0])) X(f16(x)) X(f16(i16(a))) X(f16(u16(a))) \
+  X(__builtin_fabsf16(p) < f16(3e4) ? i16(p) : 0) X(f16(__builtin_floorf(p))) \
+  X(f16(__builtin_rintf(p))) X(f16(__builtin_fminf16(p + f16(0), q + f16(0)))) \
+  X(f16(__builtin_fmaxf16(p + f16(0), q + f16(0)))) X(__builtin_fmaf(p, Q[0], z)) \
+  X(__builtin_fmaf(-float(p), y, __builtin_fabsf(R[0])))
+#define PACKED(X) \
+  X(P + Q) X(P - Q) X(P * Q) X(P.yx * Q.xx) X(P * f16(2)) X(P + f16(1.75)) X(fused(P, Q, R)) \
+  X(fused(P.yy, -Q, R)) X((P * Vector<f16>{0, 1})) X((P + Vector<f16>{3, -5})) \
+  X((Vector<f16>{f16(x), f16(y)})) X((Vector<f16>{f16(p + q), f16(r * q)})) \
+  X(U + V) X(U - V.yx) X(U * V) X(U + u16(3)) X(U - u16(3)) X(U << (V & 15)) X(U >> (V & 15)) \
+  X(as<Vector<i16>>(a) >> 3) X(__builtin_elementwise_min(U, V)) \
+  X(__builtin_elementwise_max(as<Vector<i16>>(a), as<Vector<i16>>(b))) \
+  X(__builtin_elementwise_sub_sat(U, V)) X(F + G) X(F.yx * G) X(F * 2 - G.xx) \
+  X(__builtin_elementwise_fma(F, G, F.yx)) X(fused(P, Q, R.yx) * f16(-4)) X(U * V + U.yx) \
+  X(u32(SIGNED_DOT(a, b, c))) X(UNSIGNED_DOT(a, b, c)) X(HALF_DOT(whole(a), whole(b), i16(c)))
 #define CASES(X) \
+  HALF(X) PACKED(X) \
   INTEGER(X, a, b, c) INTEGER(X, A, B, C) \
   SIGNED(X, i32(a), i32(b), i32(c)) SIGNED(X, i64(A), i64(B), i64(C)) \
   REAL(X, x, y, z, f) REAL(X, xx, yy, zz, ) \
@@ -103,6 +163,11 @@ struct Input {
     [[maybe_unused]] const u32 a = A >> 32, b = B >> 32, c = C >> 32;                         \
     [[maybe_unused]] const float x = as<float>(a), y = as<float>(b), z = as<float>(c);        \
     [[maybe_unused]] const double xx = as<double>(A), yy = as<double>(B), zz = as<double>(C); \
+    [[maybe_unused]] const auto P = as<Vector<f16>>(a), Q = as<Vector<f16>>(b);               \
+    [[maybe_unused]] const auto R = as<Vector<f16>>(c);                                       \
+    [[maybe_unused]] const f16 p = P[1], q = Q[1], r = R[1];                                  \
+    [[maybe_unused]] const auto U = as<Vector<u16>>(a), V = as<Vector<u16>>(b);               \
+    [[maybe_unused]] const auto F = as<Vector<float>>(A), G = as<Vector<float>>(B);           \
     *out++ = bits(expression);                                                                \
   }
 
@@ -144,7 +209,8 @@ static std::vector<Input> make_inputs() {
   // Upper words that are special as integers, floats or doubles, and some ordinary numbers.
   const u32 special[] = {0,          1,          0x80000000, 0xffffffff, 0x7fffffff, 0x7f800000,
                          0xff800000, 0x7ff00000, 0x007fffff, 0x00800000, 0x7f7fffff, 0x7fefffff,
-                         0x3f800000, 0x40200000, 0xc0600000, 0x3e800000, 0x40040000, 1000};
+                         0x3f800000, 0x40200000, 0xc0600000, 0x3e800000, 0x40040000, 1000,
+                         0x7c00fc00, 0x03ff0400, 0x7bff3c00, 0x40004100};
   std::mt19937_64 random(1);
   const auto draw = [&]() -> u64 {
     return random() % 2 ? random() : u64{special[random() % std::size(special)]} << 32;

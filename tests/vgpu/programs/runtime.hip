@@ -1,7 +1,9 @@
 // Uses HIP as an application would. The argument names the case; a wrong result gives exit code 1.
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <hip/hip_runtime.h>
+#include <sys/ioctl.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -30,6 +32,14 @@ extern "C" __global__ void dual_swap(int* pair) {
 #ifdef __GFX11__
   asm volatile("v_dual_mov_b32 v10, v11 :: v_dual_mov_b32 v11, v10"
                : "+{v10}"(pair[0]), "+{v11}"(pair[1]));
+#endif
+}
+
+extern "C" __global__ void load_high_half(unsigned* words) {
+#ifdef __GFX9__
+  asm volatile("global_load_short_d16_hi %0, %1, off\ns_waitcnt vmcnt(0)"
+               : "+v"(words[0])
+               : "v"(words + 1));
 #endif
 }
 
@@ -109,6 +119,20 @@ static void swap() {
   expect(download(pair, 2) == std::vector{2, 1}, "swapped");
 }
 
+static void half_load() {
+  unsigned* words = upload<unsigned>({0x11112222, 0x3333});
+  load_high_half<<<1, 1>>>(words);
+  printf("%x\n", download(words, 1)[0]);
+}
+
+// The runtime has asked for the mode by then, and goes on choosing code for the old one.
+static void switch_xnack_on_late() {
+  int mode = 1;
+  OK(hipInit(0));
+  expect(ioctl(open("/dev/kfd", O_RDWR), _IOWR('K', 0x21, int), &mode) == 0, "XNACK is on");
+  each_gpu();
+}
+
 // ROCR's own kernels, which HIP uses only for some sizes and kinds of memory.
 static void rocr_kernels() {
   std::vector<uint32_t> words(1001, 7);
@@ -133,6 +157,8 @@ int main(int, char** argv) {
   if (name == "copies") copies();
   if (name == "graph") graph();
   if (name == "swap") swap();
+  if (name == "half-load") half_load();
+  if (name == "late-xnack") switch_xnack_on_late();
   if (name == "rocr-kernels") rocr_kernels();
   if (name == "unimplemented") unimplemented<<<1, 1>>>();
   if (name == "null-pointer") saxpy<<<1, 1>>>(1, 1, nullptr, nullptr);
