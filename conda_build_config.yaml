@@ -16,7 +16,7 @@ rocblas_from:
 ggml_from:
   - source
 # What rocm-all-targets takes in, separated by spaces. `rocm-stack build` sets it from the channel.
-channel_targets:
+included_targets:
   - gfx1100
 
 # GCC 12 is the newest whose libstdc++ is 3.4.30, our floor: another module may

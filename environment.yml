@@ -20,6 +20,7 @@ dependencies:
   - sysroot_linux-64=2.34
   - hypothesis
   - micromamba=2
+  - msgpack-python
   - mypy=1.20
   - patchelf>=0.18
   - pyelftools

@@ -121,6 +121,20 @@ def test_a_target_that_cannot_be_built_says_what_can(
     assert message in str(error.value)
 
 
+def test_of_several_versions_each_gets_the_targets_that_it_has(variants):
+    both = variants.rocm_versions
+    assert variants.select_matrix("gfx803", both) == {"7.2": ["gfx803"]}
+    assert variants.select_matrix("all", both) == {v: variants.targets_of(v) for v in both}
+
+
+@pytest.mark.parametrize(
+    ("gpus", "version"),
+    [([], "7.10"), (["gfx90a"], "7.10"), (["gfx803", "gfx90a"], "7.2"), ([None, "gfx1"], "7.10")],
+)
+def test_a_machine_gets_the_version_that_has_its_gpus(variants, gpus, version):
+    assert variants.best_rocm(gpus) == version
+
+
 def test_an_unknown_rocm_version_gets_a_suggestion(variants: Variants) -> None:
     with pytest.raises(UsageError, match=r"Did you mean 7\.2\?\nFix: choose from: 7\.2, 7\.10"):
         variants.select_rocm("7.2.4")

@@ -20,24 +20,31 @@ build:
       CCACHE_DIR: ${{ cache }}/ccache
       SOURCE_ID: ${{ llama_cpp_python_sha256 }}
       GFX_TARGET: ${{ gfx_target }}
+      GFX_MACHINE: ${{ gfx_machine | default("unused") }}
+      GGML_FROM: ${{ ggml_from }}
     file: build.sh
 
 requirements:
   build:
-    - ${{ compiler("c") }}
-    - ${{ compiler("cxx") }}
-    - ${{ stdlib("c") }}
-    - ccache
-    - cmake
-    - ninja
-    - hipcc
+    - if: ggml_from == "source"
+      then:
+        - ${{ compiler("c") }}
+        - ${{ compiler("cxx") }}
+        - ${{ stdlib("c") }}
+        - ccache
+        - cmake
+        - ninja
+        - hipcc
+      else: rocm-device-libs
     - python
     - python-debian
     - zstandard
     - patchelf >=0.18
   host:
     - ggml-hip
-    - hip-devel
+    - if: ggml_from == "source"
+      then: hip-devel
+      else: ggml-hip-${{ ggml_from }}
   run:
     # ggml hands some matmuls to rocBLAS.
     - rocblas-tensile-${{ gfx_target }}
@@ -45,6 +52,11 @@ requirements:
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     - ${{ pin_subpackage("ggml-hip-" ~ gfx_target, exact=True) }}
+  ignore_run_exports:
+    from_package:
+      # Its code is copied, and it need not be installed.
+      - if: ggml_from != "source"
+        then: ggml-hip-${{ ggml_from }}
 
 tests:
   - package_contents:

@@ -41,8 +41,9 @@ requirements:
     - libgomp
     - rocm-doctor
   run_constraints:
-    # It ships its own libggml under the same paths.
+    # conda-forge's builds of these ship their own libggml under the same paths.
     - whisper.cpp <0a0
+    - llama.cpp * rocm*
   run_exports:
     # Its ABI changes within a version.
     - ${{ pin_subpackage("ggml", exact=True) }}

@@ -15,6 +15,7 @@ build:
 requirements:
   build:
     - ${{ compiler("c") }}
+    - ${{ compiler("cxx") }}
     - ${{ stdlib("c") }}
     - python
     - python-debian

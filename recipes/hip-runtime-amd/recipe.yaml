@@ -43,6 +43,7 @@ requirements:
     - zstandard
     - patchelf >=0.18
   host:
+    - libnuma
     - rocm-comgr
     - rocm-compat
     - rocr-runtime

@@ -20,8 +20,11 @@ build:
   number: ${{ build_number }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
-    - python -m helpers repackage --only "lib/rocblas/*/library/*_fallback.dat"
-    - python -m helpers self-test --files "lib/rocblas/*/library/*_fallback.dat"
+    env:
+      DEB_CACHE: ${{ cache }}/debs
+    content:
+      - python -m helpers repackage --only "lib/rocblas/*/library/*_fallback.dat"
+      - python -m helpers self-test --files "lib/rocblas/*/library/*_fallback.dat"
 
 requirements:
   build:

@@ -1,10 +1,14 @@
 #!/bin/bash
 set -euo pipefail
 
-tensile_files="lib/rocblas/*/library/*${GFX_TARGET}[.-]*"
-python -m helpers unpack debian --only "$tensile_files" "lib/librocblas.so.*"
-cp -r debian/lib/rocblas "$PREFIX/lib/"
-python -m helpers pack "lib/librocblas.so.*" debian/lib/librocblas.so.? \
-    --gfx "$GFX_TARGET" --source-id "$SOURCE_ID"
+origin=$GFX_TARGET target=(--gfx "$GFX_TARGET")
+if [ "$ROCBLAS_FROM" != debian ]; then
+    origin=$ROCBLAS_FROM target+=(--relabel "$ROCBLAS_FROM" --machine "$GFX_MACHINE")
+fi
+python -m helpers unpack debian --only "lib/librocblas.so.*" \
+    "lib/rocblas/*/library/*${origin}[.-]*" "lib/rocblas/*/library/TensileLibrary_lazy_*"
+python -m helpers tensile debian "${target[@]}"
+python -m helpers pack "lib/librocblas.so.*" debian/lib/librocblas.so.? "${target[@]}" \
+    --source-id "$SOURCE_ID"
 python -m helpers self-test --gfx "$GFX_TARGET" \
-    --files "$tensile_files" "lib/hip-kernels/$GFX_TARGET/librocblas.pack"
+    --files "lib/rocblas/*/library/*${GFX_TARGET}[.-]*" "lib/hip-kernels/$GFX_TARGET/*"

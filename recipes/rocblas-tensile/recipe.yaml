@@ -22,6 +22,9 @@ build:
   script:
     env:
       GFX_TARGET: ${{ gfx_target }}
+      GFX_MACHINE: ${{ gfx_machine | default("unused") }}
+      ROCBLAS_FROM: ${{ rocblas_from }}
+      DEB_CACHE: ${{ cache }}/debs
       SOURCE_ID: ${{ rocblas_sha256 }}
     file: build.sh
   dynamic_linking:
@@ -32,6 +35,7 @@ requirements:
   build:
     - python
     - python-debian
+    - msgpack-python
     - zstandard
     - patchelf >=0.18
   host:

@@ -28,11 +28,14 @@ build:
   number: ${{ build_number }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
-    - python -m helpers repackage --skip "lib/rocblas/*"
-    - >-
-      python -m helpers split "lib/librocblas.so.*" --isolate
-      --package rocblas-tensile --source-id "$rocblas_sha256"
-    - python -m helpers self-test --binaries "lib/librocblas.so.?" "lib/libroctx64.so.?"
+    env:
+      DEB_CACHE: ${{ cache }}/debs
+    content:
+      - python -m helpers repackage --skip "lib/rocblas/*"
+      - >-
+        python -m helpers split "lib/librocblas.so.*" --tensile
+        --package rocblas-tensile --source-id "$rocblas_sha256"
+      - python -m helpers self-test --binaries "lib/librocblas.so.?" "lib/libroctx64.so.?"
   dynamic_linking:
     # The helper has set the rpath, and a second pass can corrupt what it edited.
     binary_relocation: false

@@ -1,5 +1,5 @@
 context:
-  targets: ${{ channel_targets }}
+  targets: ${{ included_targets }}
 
 package:
   name: rocm-all-targets

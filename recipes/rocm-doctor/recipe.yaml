@@ -29,6 +29,7 @@ tests:
         - rocm_doctor
       files:
         - python-scripts/rocm-doctor
+        - site-packages/rocm_doctor/targets.json
   - script:
       - test "$(env -i "$PREFIX/bin/rocm-doctor" --version)" = "rocm-doctor ${{ version }}"
       # 77 says that the machine has no GPU.

@@ -21,6 +21,10 @@ build:
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     - python -m helpers repackage
+    # Without this, the runtime aborts on a gfx1033.
+    - >-
+      python -m helpers stand-in "lib/libhsa-runtime64.so.*"
+      amdgpu_query_gpu_info rocm_compat_query_gpu_info
     - python -m helpers self-test --binaries lib/libhsa-runtime64.so.1
   dynamic_linking:
     # The helper has set the rpath, and a second pass can corrupt what it edited.

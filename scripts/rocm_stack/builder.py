@@ -2,8 +2,10 @@
 
 import os
 import shutil
-import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import psutil
 
 from rocm_stack import channel
 from rocm_stack.audit import RULES, Finding
@@ -12,12 +14,14 @@ from rocm_stack.console import say
 from rocm_stack.errors import StackError
 from rocm_stack.package_audit import audit_installed, shared_paths
 from rocm_stack.plan import Build, inputs_hash
-from rocm_stack.process import duration, run_logged
+from rocm_stack.process import Job, first_to_end
 from rocm_stack.recipes import variant_arguments
 from rocm_stack.variants import Variants
 
 # The default level takes minutes longer for a few percent.
 _PACKAGE_FORMAT = "conda:9"
+# Splitting a library of a gigabyte takes the most.
+_MEMORY_PER_BUILD = 3 << 30
 # The user's toolchain settings must not reach a build whose hash knows nothing of them.
 _KEPT_OUT = (
     *("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CPATH", "LIBRARY_PATH"),
@@ -29,48 +33,79 @@ _KEPT_OUT_PREFIXES = ("CMAKE_", "CCACHE_", "HIP", "ROCM_PATH", "HSA_", "ROCBLAS_
 def build_missing(builds: Sequence[Build], variants: Variants, cache: Cache) -> None:
     with locked(cache.root / "work.lock", "the build folder") as lock:
         # Another command may have built some while we waited.
-        missing = [build for build in builds if not cache.package_of(build.key)]
-        for number, build in enumerate(missing, 1):
-            started = time.monotonic()
-            say(f"[{number}/{len(missing)}] {build.package.name} {build.package.version}")
-            try:
-                _build(build, builds, variants, cache, lock)
-            finally:
-                shutil.rmtree(cache.work, ignore_errors=True)
-            say(f"  built, tested and audited in {duration(time.monotonic() - started)}")
+        waiting = [build for build in builds if not cache.package_of(build.key)]
+        total, running = len(waiting), dict[Job, Build]()
+        shutil.rmtree(cache.work, ignore_errors=True)
+        try:
+            while waiting or running:
+                if build := next_build(waiting, running.values(), _workers()):
+                    waiting.remove(build)
+                    say(f"[{total - len(waiting)}/{total}] {build}")
+                    running[_start(build, variants, cache, lock)] = build
+                    continue
+                job = first_to_end(running)
+                job.finish()
+                _keep(running[job], builds, job.writes_to, cache)
+                shutil.rmtree(job.writes_to, ignore_errors=True)
+                say(f"  {running.pop(job)}: built, tested and audited in {job.elapsed}")
+        finally:
+            for job in running:
+                job.stop()
+            shutil.rmtree(cache.work, ignore_errors=True)
 
 
-def _build(
-    build: Build, plan: Sequence[Build], variants: Variants, cache: Cache, lock: int
-) -> None:
+def _workers() -> int:
+    return min(os.process_cpu_count() or 1, psutil.virtual_memory().total // _MEMORY_PER_BUILD, 4)
+
+
+def _compiles(build: Build) -> bool:
+    """Then it uses every core, and runs alone."""
+    return "ccache" in build.package.needs
+
+
+def next_build(waiting: Sequence[Build], running: Collection[Build], workers: int) -> Build | None:
+    """The one to start now, if any. Quick builds go first, so that a failure shows early."""
+    unfinished = {build.key for build in (*waiting, *running)}
+    ready = [b for b in waiting if not any(d.key in unfinished for d in b.dependencies)]
+    if not running:
+        return min(ready, key=_compiles)
+    if len(running) >= workers or any(map(_compiles, running)):
+        return None
+    return next((build for build in ready if not _compiles(build)), None)
+
+
+def _start(build: Build, variants: Variants, cache: Cache, lock: int) -> Job:
     package = build.package
+    # A compile has the same paths every time, so that ccache knows it again.
+    work = cache.work if _compiles(build) else cache.work / build.inputs_hash
     # rattler-build takes our packages from its output folder, which holds only the right builds.
-    shutil.rmtree(cache.work, ignore_errors=True)
-    channel.link_into(cache.work, cache.packages_of(d.key for d in build.dependencies))
-    overrides = {k: v for k, v in package.variant.items() if k == "channel_targets"}
+    channel.link_into(work, cache.packages_of(d.key for d in build.dependencies))
+    overrides = {k: v for k, v in package.variant.items() if k == "included_targets"}
     if gfx := package.variant.get("gfx_target"):
         overrides |= variants.targets[gfx].variant_keys
     command = [
-        *("rattler-build", "build", f"--recipe={package.recipe}", f"--output-dir={cache.work}"),
+        *("rattler-build", "build", f"--recipe={package.recipe}", f"--output-dir={work}"),
         *variant_arguments(
             variants.files(build.rocm), overrides | {"inputs_hash": build.inputs_hash}
         ),
         f"--channel={channel.conda_forge()}",
         f"--package-format={_PACKAGE_FORMAT}",
-        # The same paths every time, so that ccache knows a compile again.
-        "--no-build-id",
-        "--log-style=plain",
-        "--color=never",
+        *("--no-build-id", "--log-style=plain", "--color=never"),
     ]
-    run_logged(
+    return Job(
         f"Building {package.name}",
         command,
         cache.logs / f"{build.key}.log",
-        writes_to=cache.work,
-        environment=_environment(cache),
+        writes_to=work,
+        environment=_environment(cache, work),
         lock=lock,
     )
-    made = [*cache.work.glob(f"*/{package.name}-{package.version}-*h{build.inputs_hash}_*.conda")]
+
+
+def _keep(build: Build, plan: Sequence[Build], work: Path, cache: Cache) -> None:
+    """Move the package to the cache, if it passes its audit."""
+    package = build.package
+    made = [*work.glob(f"*/{package.name}-{package.version}-*h{build.inputs_hash}_*.conda")]
     if len(made) != 1:
         raise StackError(
             f"The recipe {package.recipe.name} made no package with its inputs_hash.",
@@ -81,27 +116,27 @@ def _build(
             f"The files of {package.name} changed during its build.", "run this again."
         )
 
-    channels = [cache.work.as_uri(), channel.conda_forge()]
-    findings = audit_installed(package.name, channels, cache.work / "audit", cache.rattler)
+    channels = [work.as_uri(), channel.conda_forge()]
+    findings = audit_installed(package.name, channels, work / "audit", cache.rattler)
     siblings = [cache.package_of(other.key) for other in plan if other.rocm == build.rocm]
     shared = shared_paths([*filter(None, siblings), *made])
     _refuse(package.name, sorted({*findings, *shared}))
     cache.keep_package(build.key, made[0])
 
 
-def _environment(cache: Cache) -> dict[str, str]:
+def _environment(cache: Cache, work: Path) -> dict[str, str]:
     kept = {
         name: value
         for name, value in os.environ.items()
         if name not in _KEPT_OUT and not name.startswith(_KEPT_OUT_PREFIXES)
     }
-    (cache.work / "tmp").mkdir()
+    (work / "tmp").mkdir()
     return kept | {
         "ROCM_STACK_CACHE": str(cache.root),
         "NO_COLOR": "1",
         "RATTLER_CACHE_DIR": str(cache.rattler),
         # Test environments are then on the cache's disk, and go with the build folder.
-        "TMPDIR": str(cache.work / "tmp"),
+        "TMPDIR": str(work / "tmp"),
         # A package is the same whatever GPU the build machine has. Its tests check linkage.
         "ROCM_STACK_SELFTEST": "off",
     }

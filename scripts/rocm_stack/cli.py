@@ -33,8 +33,7 @@ def _install(args: argparse.Namespace, variants: Variants, cache: Cache) -> None
 
 def _build(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
     builds = []
-    for rocm in variants.select_rocm(args.rocm):
-        gfx = variants.select_gfx(args.gfx, rocm)
+    for rocm, gfx in variants.select_matrix(args.gfx, variants.select_rocm(args.rocm)).items():
         everything = build.plan_builds(variants, rocm, gfx, args.channel)
         builds += build.for_targets(everything, gfx, args.recipes)
     builds = plan.with_dependencies(builds)

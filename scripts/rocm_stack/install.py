@@ -15,7 +15,7 @@ from rocm_stack import build, channel, plan
 from rocm_stack.cache import Cache, locked
 from rocm_stack.console import say
 from rocm_stack.errors import StackError, UsageError
-from rocm_stack.process import run_logged
+from rocm_stack.process import Job
 from rocm_stack.variants import Variants
 
 DEFAULT_SPECS = ("llama-cpp-python", "llama-cpp-python-server")
@@ -34,7 +34,10 @@ def install(
 ) -> None:
     _check_prefix(prefix, folder, cache)
     mode, installed = _self_test_mode(), _installed(prefix)
-    version = _choose_rocm(variants, rocm or installed.get("rocm-version", {}).get("version"))
+    rocm = rocm or installed.get("rocm-version", {}).get("version")
+    if not rocm and gfx is None:
+        rocm = variants.best_rocm([gpu.target for gpu in read_gpus()])
+    version = _choose_rocm(variants, rocm)
     targets = _choose_targets(variants, version, gfx, installed)
     specs = [*(specs or DEFAULT_SPECS), *(f"rocm-{target}" for target in targets)]
     names = {_spec_name(spec) for spec in specs}
@@ -104,7 +107,10 @@ def _detected_targets(variants: Variants, rocm: str) -> list[str]:
             say(f"Found {gpu}.")
             usable.append(str(gpu.target))
         else:
-            say(f"Leaving out {gpu}: ROCm {rocm} has no packages for it.")
+            known = variants.targets.get(str(gpu.target))
+            others = known.rocm if known else ()
+            hint = f" ROCm {others[-1]} has: pass --rocm {others[-1]}." if others else ""
+            say(f"Leaving out {gpu}: ROCm {rocm} has no packages for it.{hint}")
     if not gpus:
         say("This machine has no AMD GPU.")
     return usable
@@ -157,14 +163,14 @@ def _link(prefix: Path, folder: Path, specs: Sequence[str], cache: Cache) -> Non
         ]
         # mamba ignores a failed link script, so the whole environment is tested afterwards.
         overrides = {"CONDA_PKGS_DIRS": str(cache.root / "pkgs"), "ROCM_STACK_SELFTEST": "off"}
-        run_logged(
+        Job(
             "Installing",
             command,
             cache.logs / f"install-{_key(prefix)}.log",
             writes_to=prefix,
             environment=os.environ | overrides,
             lock=lock,
-        )
+        ).finish()
 
 
 def _self_test_mode() -> str:

@@ -26,6 +26,9 @@ class Build:
     def key(self) -> str:
         return f"{self.package.name}-{self.inputs_hash}"
 
+    def __str__(self) -> str:
+        return f"{self.package.name} {self.package.version}"
+
 
 def _file_hashes(source: Path) -> Iterator[tuple[str, str]]:
     files = sorted(source.rglob("*")) if source.is_dir() else [source]

@@ -4,7 +4,7 @@ import re
 import shutil
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from rocm_stack.errors import StackError, disk_full, says_disk_full
 
 _NINJA_STEP = re.compile(rb"^\[(\d+/\d+)\]", re.MULTILINE)
 _SECONDS_BETWEEN_LINES = 60
+_SECONDS_BETWEEN_LOOKS = 0.2
 _TAIL_BYTES = 1 << 16
 _TAIL_LINES = 12
 # With less than this left, a failure is the disk's, whatever the log managed to say.
@@ -26,57 +27,78 @@ def duration(seconds: float) -> str:
     return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
 
 
-def run_logged(
-    title: str,
-    command: Sequence[str | Path],
-    log: Path,
-    *,
-    writes_to: Path,
-    environment: Mapping[str, str],
-    lock: int,
-) -> None:
-    """The command inherits `lock`, so that its folder stays locked even if we are killed."""
-    log.parent.mkdir(parents=True, exist_ok=True)
-    with log.open("wb") as output:
-        child = subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=subprocess.STDOUT,
-            env=environment,
-            pass_fds=[lock],
+class Job:
+    """A running command. It inherits `lock`, so its folder stays locked even if we are killed."""
+
+    def __init__(
+        self,
+        title: str,
+        command: Sequence[str | Path],
+        log: Path,
+        *,
+        writes_to: Path,
+        environment: Mapping[str, str],
+        lock: int,
+    ) -> None:
+        self.title, self.log, self.writes_to = title, log, writes_to
+        self.started = time.monotonic()
+        log.parent.mkdir(parents=True, exist_ok=True)
+        with log.open("wb") as output:
+            self.child = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                env=environment,
+                pass_fds=[lock],
+            )
+
+    @property
+    def elapsed(self) -> str:
+        return duration(time.monotonic() - self.started)
+
+    def __str__(self) -> str:
+        steps = _NINJA_STEP.findall(_tail(self.log))
+        return f"{self.title}: {self.elapsed}" + (f", step {steps[-1].decode()}" if steps else "")
+
+    def stop(self) -> None:
+        if self.child.poll() is None:
+            _kill_tree(self.child)
+
+    def finish(self) -> None:
+        """Wait for the command, and raise its failure."""
+        try:
+            first_to_end([self])
+        finally:
+            self.stop()
+        if not self.child.returncode:
+            return
+        tail = _tail(self.log).decode(errors="replace")
+        fullest = min(self.writes_to, self.log.parent, key=lambda f: shutil.disk_usage(f).free)
+        if says_disk_full(tail) or shutil.disk_usage(fullest).free < _FULL_BYTES:
+            raise disk_full(fullest)
+        # After this, rattler-build only tells how to enter a folder that we remove.
+        lines = tail.partition("Script execution failed")[0].strip().splitlines()
+        last_lines = "".join(f"\n  {line[:200]}" for line in lines[-_TAIL_LINES:])
+        raise StackError(
+            f"{self.title} failed:{last_lines}", f"read the log, {self.log}, then run this again."
         )
-    try:
-        _show_progress(title, child, log)
-    finally:
-        if child.poll() is None:
-            _kill_tree(child)
-    if not child.returncode:
-        return
-    tail = _tail(log).decode(errors="replace")
-    fullest = min(writes_to, log.parent, key=lambda folder: shutil.disk_usage(folder).free)
-    if says_disk_full(tail) or shutil.disk_usage(fullest).free < _FULL_BYTES:
-        raise disk_full(fullest)
-    # After this, rattler-build only tells how to enter a folder that we remove.
-    tail = tail.partition("Script execution failed")[0]
-    last_lines = "".join(f"\n  {line[:200]}" for line in tail.strip().splitlines()[-_TAIL_LINES:])
-    raise StackError(f"{title} failed:{last_lines}", f"read the log, {log}, then run this again.")
 
 
-def _show_progress(title: str, child: subprocess.Popen[bytes], log: Path) -> None:
-    started = last_line = time.monotonic()
-    with console.status(title) as status:
+def first_to_end(jobs: Collection[Job]) -> Job:
+    """Shows their progress meanwhile."""
+    last_line = time.monotonic()
+    with console.status("") as status:
         while True:
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(1)
-                return
-            now, steps = time.monotonic(), _NINJA_STEP.findall(_tail(log))
-            step = f", step {steps[-1].decode()}" if steps else ""
-            progress = f"{title}: {duration(now - started)}{step}"
+            for job in jobs:
+                if job.child.poll() is not None:
+                    return job
+            progress = "; ".join(map(str, jobs))
             status.update(progress)
-            if not console.is_terminal and now - last_line >= _SECONDS_BETWEEN_LINES:
+            if not console.is_terminal and time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
                 say(f"  {progress}")
-                last_line = now
+                last_line = time.monotonic()
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
 
 
 def _tail(log: Path) -> bytes:

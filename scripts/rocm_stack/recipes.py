@@ -46,7 +46,7 @@ def render(variants: Variants, rocm: str, gfx: Sequence[str]) -> list[Package]:
     first, *others = dict.fromkeys([*gfx, *filter(None, origins)])
 
     def packages_of(recipe: Path, target: str) -> list[Package]:
-        overrides = variants.targets[target].variant_keys | {"channel_targets": " ".join(gfx)}
+        overrides = variants.targets[target].variant_keys | {"included_targets": " ".join(gfx)}
         return list(_render(recipe, variant_arguments(variants.files(rocm), overrides)))
 
     recipes = sorted(file.parent for file in variants.root.glob("recipes/*/recipe.yaml"))

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,20 +64,29 @@ class Variants:
         return _select(self.default_rocm if text is None else text, "ROCm version", known, known)
 
     def select_gfx(self, text: str | None, rocm: str) -> list[str]:
-        built = self.targets_of(rocm)
-        default = self.values(rocm)["gfx_target"]
+        return self.select_matrix(text, [rocm])[rocm]
+
+    def select_matrix(self, text: str | None, versions: Sequence[str]) -> dict[str, list[str]]:
+        """Each version's share of the targets. One that none of them has is an error."""
+        built = [name for name, target in self.targets.items() if {*target.rocm} & {*versions}]
         cards = {name: target.cards for name, target in self.targets.items()}
-        text = default if text is None else text
+        text = self.default_gfx if text is None else text
         names = _select(" ".join(target_names(text, cards)) or text, "gfx target", cards, built)
         for name in names:
             if name not in built:
                 others = self.targets[name].rocm
                 other_version = f"pass --rocm {others[-1]}, which has it, or " if others else ""
                 raise UsageError(
-                    f"ROCm {rocm} has no packages for {name}.",
+                    f"ROCm {' or '.join(versions)} has no packages for {name}.",
                     f"{other_version}choose from: {', '.join(built)}.",
                 )
-        return names
+        shares = {rocm: [n for n in names if rocm in self.targets[n].rocm] for rocm in versions}
+        return {rocm: share for rocm, share in shares.items() if share}
+
+    def best_rocm(self, gfx: Collection[str | None]) -> str:
+        """The version that has the most of these targets: the default, else the newest."""
+        versions = [self.default_rocm, *reversed(self.rocm_versions)]
+        return max(versions, key=lambda rocm: len({*gfx} & {*self.targets_of(rocm)}))
 
 
 def _select(text: str, kind: str, known: Collection[str], offered: Collection[str]) -> list[str]:

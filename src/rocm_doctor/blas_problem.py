@@ -22,7 +22,11 @@ class Problem:
 
 def self_test_problems() -> tuple[Problem, ...]:
     """GEMM runs a Tensile kernel, and gemv one from rocBLAS's kernel pack."""
-    return _problem("hipblasSgemm", 24, 20, 16), _problem("hipblasSgemv", 24, 1, 16)
+    return (
+        _problem("hipblasSgemm", 24, 20, 16, largest=9),
+        _problem("hipblasHgemm", 24, 20, 16, largest=7),
+        _problem("hipblasSgemv", 24, 1, 16, largest=9),
+    )
 
 
 def expected(p: Problem) -> list[float]:
@@ -46,11 +50,11 @@ def mismatch(problem: Problem, actual: Sequence[float]) -> str | None:
     )
 
 
-def _problem(routine: str, m: int, n: int, k: int) -> Problem:
-    # Small integers are exact in FP32 in any order of summation, so no tolerance is needed.
+def _problem(routine: str, m: int, n: int, k: int, largest: int) -> Problem:
+    # Integers are exact in any order of summation, in FP16 up to 2048, so no tolerance is needed.
     generator = random.Random(routine)
 
     def values(count: int) -> tuple[float, ...]:
-        return tuple(float(generator.randint(-9, 9)) for _ in range(count))
+        return tuple(float(generator.randint(-largest, largest)) for _ in range(count))
 
     return Problem(routine, m, n, k, 2.0, -3.0, values(m * k), values(k * n), values(m * n))

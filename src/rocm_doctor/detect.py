@@ -17,9 +17,9 @@ def no_gpu(check: str) -> Result:
     )
 
 
-def no_kernels(check: str, gpu: Gpu) -> Result:
+def no_kernels(check: str, installation: Installation, gpu: Gpu) -> Result:
     message = f"{gpu} has no kernels in this environment."
-    return Result(check, "skipped", "no-kernels", message, f"conda install rocm-{gpu.target}")
+    return Result(check, "skipped", "no-kernels", message, installation.fix_for(str(gpu.target)))
 
 
 def unreachable(check: str, gpu: Gpu) -> Result | None:
@@ -47,5 +47,4 @@ def _describe(installation: Installation, gpu: Gpu) -> Result:
     installed = installation.has_kernels(str(gpu.target))
     state = "its kernels are installed" if installed else "its kernels are not installed"
     message = f"{gpu} is accessible; its package is rocm-{gpu.target}, and {state}."
-    fix = None if installed else f"conda install rocm-{gpu.target}"
-    return Result("detect", "passed", "gpu-found", message, fix)
+    return Result("detect", "passed", "gpu-found", message, installation.fix_for(str(gpu.target)))

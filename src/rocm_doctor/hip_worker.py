@@ -9,8 +9,9 @@ import json
 import os
 import resource
 import signal
+import struct
 import sys
-from ctypes import byref, c_float, c_int, c_size_t, c_void_p
+from ctypes import byref, c_int, c_size_t, c_void_p
 from typing import Any
 
 PR_SET_PDEATHSIG = 1
@@ -59,9 +60,8 @@ def list_devices(hip: ctypes.CDLL) -> list[dict[str, str]]:
     return devices
 
 
-def upload(hip: ctypes.CDLL, values: list[float]) -> c_void_p:
-    host, device = (c_float * len(values))(*values), c_void_p()
-    size = c_size_t(ctypes.sizeof(host))
+def upload(hip: ctypes.CDLL, host: bytes) -> c_void_p:
+    device, size = c_void_p(), c_size_t(len(host))
     call(hip, "hipMalloc", byref(device), size)
     call(hip, "hipMemcpy", device, host, size, HOST_TO_DEVICE)
     return device
@@ -69,19 +69,21 @@ def upload(hip: ctypes.CDLL, values: list[float]) -> c_void_p:
 
 def solve(hip: ctypes.CDLL, blas: ctypes.CDLL, handle: c_void_p, problem: Any) -> list[float]:
     m, n, k, plain = problem["m"], problem["n"], problem["k"], HIPBLAS_OP_N
-    a, b, c = (upload(hip, problem[name]) for name in "abc")
-    alpha, beta = byref(c_float(problem["alpha"])), byref(c_float(problem["beta"]))
+    precision, operation = problem["routine"][-5], problem["routine"][-4:]
+    element = struct.Struct({"S": "f", "H": "e"}[precision])
+    a, b, c = (upload(hip, b"".join(map(element.pack, problem[name]))) for name in "abc")
+    alpha, beta = element.pack(problem["alpha"]), element.pack(problem["beta"])
     arguments = {
-        "hipblasSgemm": (plain, plain, m, n, k, alpha, a, m, b, k, beta, c, m),
-        "hipblasSgemv": (plain, m, k, alpha, a, m, b, 1, beta, c, 1),
+        "gemm": (plain, plain, m, n, k, alpha, a, m, b, k, beta, c, m),
+        "gemv": (plain, m, k, alpha, a, m, b, 1, beta, c, 1),
     }
-    call(blas, problem["routine"], handle, *arguments[problem["routine"]])
+    call(blas, problem["routine"], handle, *arguments[operation])
     call(hip, "hipDeviceSynchronize")
-    result = (c_float * (m * n))()
+    result = ctypes.create_string_buffer(m * n * element.size)
     call(hip, "hipMemcpy", result, c, c_size_t(ctypes.sizeof(result)), DEVICE_TO_HOST)
     for buffer in (a, b, c):
         call(hip, "hipFree", buffer)
-    return list(result)
+    return [value for (value,) in element.iter_unpack(result.raw)]
 
 
 def answer(request: Any) -> dict[str, object]:

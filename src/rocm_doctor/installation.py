@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from rocm_doctor.manifest import Manifest, parse_manifest
 from rocm_doctor.results import Result, reinstall
+from rocm_doctor.targets import kernels_fix
 
 MANIFESTS = "share/rocm-stack/manifests"
 
@@ -27,6 +28,12 @@ class Installation:
 
     def has_kernels(self, target: str) -> bool:
         return blas_kernel_package(target) in self.manifests
+
+    def fix_for(self, target: str) -> str | None:
+        """How to get this target's kernels, unless they are installed."""
+        runtime = self.manifests.get("rocr-runtime")
+        rocm = ".".join(runtime.version.split(".")[:2]) if runtime else None
+        return None if self.has_kernels(target) else kernels_fix(target, rocm)
 
     def stack_owner(self, file_name: str) -> str | None:
         for manifest in self.manifests.values():

@@ -53,7 +53,7 @@ def check_overrides(variables: Mapping[str, str]) -> list[Result]:
 
 def _obstacle(installation: Installation, gpu: Gpu) -> Result | None:
     if gpu.target and not installation.has_kernels(gpu.target):
-        return detect.no_kernels(CHECK, gpu)
+        return detect.no_kernels(CHECK, installation, gpu)
     return detect.unreachable(CHECK, gpu)
 
 
@@ -93,7 +93,7 @@ def _test_device(runtime: _Runtime, index: int, name: str, target: str) -> Resul
     if faults := [fault for fault in map(mismatch, problems, reply["values"]) if fault]:
         fix = f"{reinstall(blas_kernel_package(target))}; if it persists, {_DRIVER_LOG}"
         return Result(CHECK, "failed", "wrong-result", f"{device}: {'; '.join(faults)}.", fix)
-    return Result(CHECK, "passed", "matmul-ok", f"{device}: SGEMM and SGEMV match the CPU.")
+    return Result(CHECK, "passed", "matmul-ok", f"{device}: SGEMM, HGEMM and SGEMV match the CPU.")
 
 
 def _worker_failure(subject: str, error: WorkerError) -> Result:

@@ -58,5 +58,5 @@ def _other_target(installation: Installation, gpu: Gpu, target: str) -> Result:
     if gpu.target is None and (obstacle := detect.unreachable(matmul.CHECK, gpu)):
         return obstacle
     message = f"these kernels are for {target}; the package for {gpu} is rocm-{gpu.target}."
-    fix = None if installation.has_kernels(str(gpu.target)) else f"conda install rocm-{gpu.target}"
+    fix = installation.fix_for(str(gpu.target))
     return Result(matmul.CHECK, "skipped", "other-target", message, fix)

@@ -47,3 +47,14 @@ int hipblasSgemv(void *handle, int op, int m, int k, float *alpha, float *a, int
     if (fault("idle-gemv")) return 0;
     return hipblasSgemm(handle, op, op, m, 1, k, alpha, a, lda, x, k, beta, y, m);
 }
+
+int hipblasHgemm(void *handle, int op_a, int op_b, int m, int n, int k, _Float16 *alpha,
+                 _Float16 *a, int lda, _Float16 *b, int ldb, _Float16 *beta, _Float16 *c, int ldc) {
+    for (int column = 0; column < n && !fault("idle-hgemm"); column++)
+        for (int row = 0; row < m; row++) {
+            _Float16 sum = 0, *out = &c[row + column * ldc];
+            for (int i = 0; i < k; i++) sum += a[row + i * lda] * b[i + column * ldb];
+            *out = *alpha * sum + *beta * *out;
+        }
+    return 0;
+}

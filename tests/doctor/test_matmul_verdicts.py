@@ -35,6 +35,7 @@ def installation(tmp_path_factory):
         ("transposed", "wrong-result", 1, "hipblasSgemm got"),
         ("nan", "wrong-result", 1, "1 of 480 values wrong (at row 23, column 19: nan"),
         ("idle-gemv", "wrong-result", 1, "0): hipblasSgemv got"),
+        ("idle-hgemm", "wrong-result", 1, "0): hipblasHgemm got"),
         ("crash", "crash", 1, "(Aborted).\n  | last words"),
         ("exit", "crash", 1, "exit code 0"),
         ("status", "runtime-error", 1, "hipDeviceSynchronize returned status 719"),

@@ -61,7 +61,7 @@ def test_a_kernel_packages_link_script_passes_despite_overrides(stack, package):
 )
 def test_the_gpu_with_kernels_is_tested_beside_one_with_none(stack, targets, variables, device):
     process = run(stack, "matmul", vgpu=f"--gfx {targets}", **variables)
-    assert_outcome(process, 0, f"(gfx1100, HIP device {device}): SGEMM and SGEMV match")
+    assert_outcome(process, 0, f"(gfx1100, HIP device {device}): SGEMM, HGEMM and SGEMV match")
     assert "conda install rocm-gfx1036" in process.stdout
 
 

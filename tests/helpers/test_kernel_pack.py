@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from rocm_stack.helpers import HelperError
 from rocm_stack.helpers.kernel_list import Unit, fingerprint
-from rocm_stack.helpers.kernel_pack import match_units
+from rocm_stack.helpers.kernel_pack import Entry, decode, encode, match_units
 
 names = st.frozensets(st.sampled_from("abcdef"), min_size=1)
 
@@ -40,3 +40,20 @@ def test_the_fingerprint_follows_kernels_and_source_but_not_addresses():
     assert fingerprint(units_of(["a", "bc"]), "1") != original
     assert fingerprint(units_of(["c", "ab"]), "1") != original
     assert fingerprint(units_of(["ab", "c"]), "2") != original
+
+
+entries = st.lists(
+    st.builds(Entry, st.text("gfx19a:+-", max_size=64), st.integers(0, 99), st.binary(max_size=50))
+)
+
+
+@given(entries)
+def test_a_pack_reads_back(entries):
+    assert decode(encode("gfx1030", bytes(32), entries)) == entries
+
+
+@given(entries, st.data())
+def test_a_truncated_pack_is_an_error(entries, data):
+    pack = encode("gfx1030", bytes(32), entries)
+    with pytest.raises(HelperError):
+        decode(pack[: data.draw(st.integers(0, len(pack) - 1))])

@@ -8,6 +8,7 @@ import pytest
 from rocm_stack.helpers import HelperError
 from rocm_stack.helpers.elf import Elf
 from rocm_stack.helpers.kernel_pack import write_pack
+from rocm_stack.helpers.relabel import Relabel
 from rocm_stack.helpers.split import split
 from user import bare, dispatches, on_virtual, run
 
@@ -68,7 +69,7 @@ def host(dev, compiled, tmp_path):
     for runtime in dev.glob("lib/lib*.so*"):
         (folder / runtime.name).symlink_to(runtime)
     library = shutil.copy(compiled["gfx1100"], folder / "libsmall.so")
-    split(library, dev, "small", "source 1", isolate=False)
+    split(library, dev, "small", "source 1", tensile=False)
     return library
 
 
@@ -104,6 +105,13 @@ def test_a_pack_can_come_from_compiling_only_the_device_side(dev, host, compiled
     )
     write_pack(host, dev, "gfx1030", "source 1", sorted(folder.glob("*.hipfb")))
     assert results(compute(dev, host, "gfx1030")) == [RIGHT]
+
+
+def test_a_pack_can_be_relabelled_from_another(dev, host, compiled):
+    origin = write_pack(host, dev, "gfx1030", "source 1", [compiled["gfx1030"]])
+    write_pack(host, dev, "gfx1031", "source 1", [origin], Relabel("gfx1030", "gfx1031", 0x37))
+    origin.unlink()
+    assert results(compute(dev, host, "gfx1031")) == [RIGHT]
 
 
 def test_each_gpu_gets_its_own_code(dev, host, compiled, tmp_path):
@@ -152,7 +160,7 @@ def test_a_damaged_pack_is_refused_by_name(dev, host, compiled, damage, reason):
 def test_the_pack_of_another_build_is_refused(dev, host, compiled):
     pack = write_pack(host, dev, "gfx1100", "source 1", [compiled["gfx1100"]])
     shutil.copy(compiled["gfx1100"], host)
-    split(host, dev, "small", "source 2", isolate=False)
+    split(host, dev, "small", "source 2", tensile=False)
     assert f"{pack} belongs to another build" in compute(dev, host, "gfx1100")
 
 

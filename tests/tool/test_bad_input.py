@@ -12,6 +12,9 @@ from user import LAUNCHER, run
     [
         (["install", "--gfx", "gxf1100"], "Did you mean gfx1100?"),
         (["build", "--gfx", "gfx9999"], "Unknown gfx target 'gfx9999'"),
+        (["build", "--gfx", "gxf1032"], "Did you mean gfx1032?"),
+        (["install", "--gfx", "RX 580"], "gfx803.\nFix: pass --rocm 6.4, which has it"),
+        (["build", "--gfx", "gfx1201", "--rocm", "6.4"], "pass --rocm 7.2, which has it"),
         (["build", "--rocm", "5.0"], "Unknown ROCm version '5.0'"),
         (["build", "rocblass"], "Did you mean rocblas?"),
         (["build", "--channel", "LICENSE"], "is not a folder"),

@@ -2,13 +2,18 @@
 
 import hashlib
 import os
+import re
 import signal
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
+from rocm_stack.builder import next_build
 from rocm_stack.channel import records
+from rocm_stack.plan import Build
+from rocm_stack.recipes import Package
 from user import micromamba_create, run
 
 
@@ -85,7 +90,7 @@ def test_two_packages_may_not_own_one_path(checkout):
         checkout.recipe(name, script='cp data "$PREFIX/same"')
     result = checkout.run("build", check=False)
     assert result.returncode == 1
-    assert "two-owners: demo-b: same: also belongs to demo-a" in result.stdout
+    assert re.search(r"two-owners: demo-(a: .* demo-b|b: .* demo-a)", result.stdout)
 
 
 @pytest.mark.parametrize(
@@ -137,3 +142,21 @@ def test_a_full_disk_is_named_and_the_next_run_finishes(checkout, tmp_path, full
     assert "Traceback" not in result.stdout
     checkout.run("build")
     assert packages(checkout) == ["demo-lib"]
+
+
+def test_quick_builds_share_the_cores_and_a_compile_runs_alone():
+    def build(name, *dependencies, needs=()):
+        return Build(
+            Package(Path(), name, "1", {}, frozenset(needs), (), frozenset(), {}),
+            "",
+            "",
+            dependencies,
+        )
+
+    base, other, compiled = build("base"), build("other"), build("compiled", needs=["ccache"])
+    user = build("user", base)
+    assert next_build([compiled, user, base], [], 2) is base
+    assert next_build([compiled, user, other], [base], 2) is other
+    assert next_build([other], [base], 1) is None
+    assert next_build([compiled, user], [base], 2) is None
+    assert next_build([other], [compiled], 2) is None

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from rocm_stack.recipes import render
 from rocm_stack.variants import Variants
 from rocm_stack.yaml_file import read_yaml
 from user import ROOT, run
@@ -76,10 +77,31 @@ def test_every_patch_says_why_and_where_upstream_stands():
         assert header.startswith("Subject: ") and "\nUpstream: " in header, patch
 
 
-def test_all_targets_can_take_in_every_target_that_we_build():
-    items = read_yaml(ROOT / "recipes/rocm-all-targets/recipe.yaml")["requirements"]["run"]
-    buildable = {f"rocm-{t.name}" for t in Variants.load(ROOT).targets.values() if t.rocm}
-    assert {item["then"] for item in items if not isinstance(item, str)} == buildable
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        (["GFX1100", "11.0.0", "gfx1100,gfx1100"], "gfx1100"),
+        (["gfx1100;gfx1030", " gfx1030  gfx1100 "], "gfx1030,gfx1100"),
+        (["gfx90a:xnack-"], "gfx90a"),
+        (["RX 6700 XT", "AMD Radeon RX 6750 XT"], "gfx1031"),
+    ],
+)
+def test_a_target_as_people_type_it_gives_the_same_build(real_recipes, typed, plain):
+    expected = real_recipes.hashes("--gfx", plain)
+    assert {f"rocm-{name}" for name in plain.split(",")} <= expected.keys()
+    for text in typed:
+        assert real_recipes.hashes("--gfx", text) == expected
+
+
+def test_another_target_rebuilds_nothing_that_the_first_had(real_recipes):
+    one, two = real_recipes.hashes(), real_recipes.hashes("--gfx", "gfx1030,gfx1100")
+    assert {name for name in one if one[name] != two[name]} == {"rocm-all-targets"}
+
+
+def test_a_relabelled_target_compiles_nothing_of_its_own():
+    packages = {p.name: p for p in render(Variants.load(ROOT), "7.2", ["gfx1031"])}
+    assert "ggml-hip-gfx1030" in packages["ggml-hip-gfx1031"].needs
+    assert "hipcc" in packages["ggml-hip-gfx1030"].needs - packages["ggml-hip-gfx1031"].needs
 
 
 def test_plain_rattler_build_works_after_fetch(channel, tmp_path):

@@ -6,6 +6,17 @@ import sys
 from pathlib import Path
 
 from . import HelperError, floors, kernel_pack, notice, private_llvm, repackage, self_test, split
+from .relabel import Relabel
+
+
+def _add_target(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--gfx", required=True)
+    command.add_argument("--relabel", metavar="GFX", help="take the code of this target")
+    command.add_argument("--machine", type=lambda text: int(text, 0), help="the ELF byte of --gfx")
+
+
+def _relabel(args: argparse.Namespace) -> Relabel | None:
+    return Relabel(args.relabel, args.gfx, args.machine) if args.relabel else None
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -29,17 +40,28 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--symbols", nargs="+", required=True, metavar="PATTERN")
     command.add_argument("--stub", required=True, help="a function of rocm-compat")
 
+    command = commands.add_parser("stand-in", help="replace one import")
+    command.add_argument("library")
+    command.add_argument("symbol")
+    command.add_argument("replacement", help="a function of rocm-compat")
+
     command = commands.add_parser("split", help="cut the device code out of a library")
     command.add_argument("library")
     command.add_argument("--package", required=True, help="its kernels are in PACKAGE-<gfx>")
     command.add_argument("--source-id", required=True, help="such as the source's sha256")
-    command.add_argument("--isolate", action="store_true", help="dl_iterate_phdr shows only it")
+    command.add_argument(
+        "--tensile", action="store_true", help="it is rocBLAS, with Tensile inside"
+    )
 
     command = commands.add_parser("pack", help="write one target's pack for a split library")
     command.add_argument("library")
     command.add_argument("device_code", nargs="+", type=Path, help="in link order")
-    command.add_argument("--gfx", required=True)
     command.add_argument("--source-id", required=True)
+    _add_target(command)
+
+    command = commands.add_parser("tensile", help="install one target's Tensile files")
+    command.add_argument("folder", type=Path, help="where they were unpacked")
+    _add_target(command)
 
     command = commands.add_parser("self-test", help="add the manifest and post-link script")
     for option in ("--binaries", "--dlopen", "--files"):
@@ -64,6 +86,10 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
         case "unpack":
             repackage.unpack(args.folder, args.only, [])
             return []
+        case "tensile":
+            from . import tensile  # Only this recipe installs msgpack.
+
+            return list(tensile.install(args.folder, prefix, args.gfx, _relabel(args)))
         case "self-test":
             self_test.add_self_test(
                 prefix,
@@ -83,12 +109,16 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
             names = floors.drop_dependencies(library, [args.dependency], args.symbols, args.stub)
             edit = f"{library.name}: {len(names)} imports of {args.dependency} bind to {args.stub}"
             return [edit] if names else []
+        case "stand-in":
+            floors.stand_in(library, args.symbol, args.replacement)
+            return [f"{library.name}: the import of {args.symbol} binds to {args.replacement}"]
         case "split":
-            return split.split(library, prefix, args.package, args.source_id, args.isolate)
+            return split.split(library, prefix, args.package, args.source_id, args.tensile)
         case _:
-            code = args.device_code
-            pack = kernel_pack.write_pack(library, prefix, args.gfx, args.source_id, code)
-            return [f"{pack.name}: the {args.gfx} code objects of {library.name}, compressed anew"]
+            code, relabel = args.device_code, _relabel(args)
+            pack = kernel_pack.write_pack(library, prefix, args.gfx, args.source_id, code, relabel)
+            what = relabel or f"{args.gfx} code"
+            return [f"{pack.name}: from {library.name}, its {what}, compressed anew"]
 
 
 def main() -> None:

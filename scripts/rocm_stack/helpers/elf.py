@@ -1,5 +1,6 @@
 """In-place access to the parts of a 64-bit little-endian ELF file that we edit."""
 
+import mmap
 import struct
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass
@@ -61,10 +62,10 @@ def is_host_binary(path: Path) -> bool:
 
 
 class Elf:
-    def __init__(self, data: bytes, name: str = "the code object") -> None:
+    def __init__(self, data: bytes | mmap.mmap, name: str = "the code object") -> None:
         self.name = name
         self.data = bytearray(data)
-        if not data.startswith(_MAGIC):
+        if not self.data.startswith(_MAGIC):
             raise HelperError(f"{name} is not a 64-bit ELF file")
         try:
             self.segments_at, self.sections_at = _TABLE_OFFSETS.unpack_from(data, _TABLES_AT)
@@ -82,7 +83,9 @@ class Elf:
 
     @classmethod
     def read(cls, path: Path) -> "Elf":
-        return cls(path.read_bytes(), path.name)
+        # Mapped, so that a library of a gigabyte is in memory once.
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as data:
+            return cls(data, path.name)
 
     def write(self, path: Path) -> None:
         _TABLE_OFFSETS.pack_into(self.data, _TABLES_AT, self.segments_at, self.sections_at)
@@ -110,8 +113,11 @@ class Elf:
             raise HelperError(f"{self.name} has no {name} section")
         return section
 
+    def view(self, section: Section) -> memoryview:
+        return memoryview(self.data)[section.offset : section.offset + section.size]
+
     def contents(self, section: Section) -> bytes:
-        return bytes(memoryview(self.data)[section.offset : section.offset + section.size])
+        return bytes(self.view(section))
 
     def put(self, offset: int, content: bytes) -> None:
         self.data[offset : offset + len(content)] = content

@@ -62,6 +62,14 @@ def lower(library: Path, glibc_floor: str) -> dict[str, str]:
     return replacements
 
 
+def stand_in(library: Path, name: str, replacement: str) -> None:
+    """Point one import at a function of rocm-compat."""
+    if name not in imports(Elf.read(library)):
+        raise HelperError(f"{library.name} does not import {name}")
+    redirect_imports(library, {name: replacement})
+    add_needed(library, COMPAT_LIBRARY)
+
+
 def drop_dependencies(
     library: Path, dependencies: Collection[str], patterns: Collection[str], stub: str
 ) -> list[str]:

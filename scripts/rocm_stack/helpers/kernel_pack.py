@@ -14,8 +14,10 @@ from . import HelperError
 from .elf import Elf, is_host_binary
 from .kernel_list import Unit, fingerprint, list_units
 from .offload_bundle import read_bundles, target_of
+from .relabel import Relabel
 from .split import FORMAT, Descriptor
 
+_MAGIC = b"HIPKPACK"
 _PRELUDE = struct.Struct("<8sII")
 _TABLE = struct.Struct("<32s24sQ")
 _ENTRY = struct.Struct("<64sQQQQ")
@@ -39,7 +41,22 @@ def encode(gfx: str, host_fingerprint: bytes, entries: Sequence[Entry]) -> bytes
         table += _ENTRY.pack(entry.entry_id.encode(), entry.unit, *sizes)
         frames += frame
     table_frame = compressor.compress(table)
-    return _PRELUDE.pack(b"HIPKPACK", FORMAT, len(table_frame)) + table_frame + frames
+    return _PRELUDE.pack(_MAGIC, FORMAT, len(table_frame)) + table_frame + frames
+
+
+def decode(pack: bytes) -> list[Entry]:
+    try:
+        magic, version, table_size = _PRELUDE.unpack_from(pack)
+        if (magic, version) != (_MAGIC, FORMAT):
+            raise HelperError(f"this is not a kernel pack of format {FORMAT}")
+        frames = pack[_PRELUDE.size + table_size :]
+        table = zstandard.decompress(pack[_PRELUDE.size : _PRELUDE.size + table_size])
+        return [
+            Entry(name.rstrip(b"\0").decode(), unit, zstandard.decompress(frames[at : at + size]))
+            for name, unit, at, size, _ in _ENTRY.iter_unpack(table[_TABLE.size :])
+        ]
+    except (struct.error, zstandard.ZstdError) as error:
+        raise HelperError(f"a kernel pack is damaged: {error}") from None
 
 
 def match_units(units: Sequence[Unit], defined: Sequence[frozenset[str]]) -> Iterator[int]:
@@ -62,33 +79,48 @@ def match_units(units: Sequence[Unit], defined: Sequence[frozenset[str]]) -> Ite
         at += 1
 
 
-def _code_objects(files: Iterable[Path], gfx: str) -> dict[str, list[bytes]]:
+def _read_code(file: Path, gfx: str) -> list[tuple[str, bytes]]:
+    if file.suffix == ".pack":
+        entries = decode(file.read_bytes())
+        return [(e.entry_id, e.code) for e in entries if target_of(e.entry_id) == gfx]
+    if is_host_binary(file):
+        elf = Elf.read(file)
+        bundles = read_bundles(elf.view(elf.section(".hip_fatbin")), gfx)
+    else:
+        bundles = read_bundles(file.read_bytes(), gfx)
+    return [entry for bundle in bundles for entry in bundle.items()]
+
+
+def _code_objects(
+    files: Iterable[Path], gfx: str, relabel: Relabel | None
+) -> dict[str, list[bytes]]:
     """By entry id, since a target can have several: gfx90a has one per XNACK mode."""
     found: dict[str, list[bytes]] = {}
+    origin = relabel.origin if relabel else gfx
     for file in files:
-        data = file.read_bytes()
-        if is_host_binary(file):
-            elf = Elf(data, file.name)
-            data = elf.contents(elf.section(".hip_fatbin"))
-        for bundle in read_bundles(data):
-            for entry_id, code in bundle.items():
-                if target_of(entry_id) == gfx:
-                    found.setdefault(entry_id, []).append(code)
+        for entry in _read_code(file, origin):
+            entry_id, code = relabel.entry(*entry) if relabel else entry
+            found.setdefault(entry_id, []).append(code)
     if not found:
-        raise HelperError(f"the device code has nothing for {gfx}")
+        raise HelperError(f"the device code has nothing for {origin}")
     return found
 
 
 def write_pack(
-    library: Path, prefix: Path, gfx: str, source_id: str, device_code: Iterable[Path]
+    library: Path,
+    prefix: Path,
+    gfx: str,
+    source_id: str,
+    device_code: Iterable[Path],
+    relabel: Relabel | None = None,
 ) -> Path:
-    """Pack the code in unsplit libraries or bundle files, and put it beside the library."""
+    """Pack the code in unsplit libraries, bundles or packs, and put it beside the library."""
     descriptor = Descriptor.read(library)
     units = list_units(library, prefix)
     if fingerprint(units, source_id) != descriptor.fingerprint:
         raise HelperError(f"{library.name} was built from another source than {source_id}")
     entries = []
-    for entry_id, codes in _code_objects(device_code, gfx).items():
+    for entry_id, codes in _code_objects(device_code, gfx, relabel).items():
         defined = [frozenset(s.name for s in Elf(c).dynamic_symbols() if s.defined) for c in codes]
         matches = match_units(units, defined)
         entries += [Entry(entry_id, unit, codes[at]) for unit, at in enumerate(matches)]

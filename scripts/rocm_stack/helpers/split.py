@@ -20,7 +20,17 @@ _REDIRECTS = {
     "__hipRegisterFatBinary": "hip_kernel_loader_register",
     "hipLaunchKernel": "hip_kernel_loader_launch",
 }
-_SEES_ONLY_ITSELF = {"dl_iterate_phdr": "hip_kernel_loader_iterate_phdr"}
+_IFSTREAM_OF_STRING = (
+    "_ZNSt14basic_ifstreamIcSt11char_traitsIcEEC1ERKNSt7__cxx1112basic_stringIcS1_SaIcEEE"
+    "St13_Ios_Openmode"
+)
+_TENSILE_REDIRECTS = {
+    "dl_iterate_phdr": "hip_kernel_loader_iterate_phdr",
+    "hipGetDevicePropertiesR0600": "hip_kernel_loader_device_properties",
+    "access": "hip_kernel_loader_access",
+    "glob": "hip_kernel_loader_glob",
+    _IFSTREAM_OF_STRING: "hip_kernel_loader_open_stream",
+}
 
 _SECTION_NAME = ".hip_packs"
 _DESCRIPTOR = struct.Struct("<II32s64s64s")
@@ -50,7 +60,7 @@ class Descriptor:
         return cls(count, digest, *(name.rstrip(b"\0").decode() for name in names))
 
 
-def split(library: Path, prefix: Path, package: str, source_id: str, isolate: bool) -> list[str]:
+def split(library: Path, prefix: Path, package: str, source_id: str, tensile: bool) -> list[str]:
     """Edit the library in place, and return the edits."""
     Elf.read(library).section(".hip_fatbin")
     search_own_folder(library)
@@ -60,7 +70,9 @@ def split(library: Path, prefix: Path, package: str, source_id: str, isolate: bo
 
     # patchelf goes first: it can corrupt a file that has already been cut.
     imported = imports(Elf.read(library))
-    wanted = _REDIRECTS | (_SEES_ONLY_ITSELF if isolate else {})
+    if tensile and (missing := _TENSILE_REDIRECTS.keys() - imported):
+        raise HelperError(f"{library.name} no longer imports {min(missing)}: see docs/tensile.md")
+    wanted = _REDIRECTS | (_TENSILE_REDIRECTS if tensile else {})
     redirects = {old: new for old, new in wanted.items() if old in imported}
     redirect_imports(library, redirects)
     add_needed(library, _LOADER)

@@ -1,0 +1,89 @@
+// Shows rocBLAS a relabelled target as its origin, and leads the file names that rocBLAS makes
+// of that back to the GPU's own copies. See docs/tensile.md.
+
+#include <dlfcn.h>
+#include <glob.h>
+#include <hip/hip_runtime_api.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+#include <string>
+
+#define EXPORT extern "C" __attribute__((visibility("default")))
+#define CALLER __builtin_return_address(0)
+
+namespace {
+
+struct Names {
+    std::string own, origin; // of one length
+};
+
+Names names_of(const hipDeviceProp_t &properties, const void *in_rocblas) {
+    std::string own(properties.gcnArchName, strcspn(properties.gcnArchName, ":")), origin;
+    Dl_info rocblas;
+    if (dladdr(in_rocblas, &rocblas)) {
+        std::string library = rocblas.dli_fname, folder = library.substr(0, library.rfind('/') + 1);
+        std::ifstream(folder + "hip-kernels/" + own + "/tensile-origin") >> origin;
+    }
+    return {own, origin.size() == own.size() ? origin : own};
+}
+
+Names names_of(int device, const void *in_rocblas) {
+    hipDeviceProp_t properties;
+    if (hipGetDeviceProperties(&properties, device) != hipSuccess) return {};
+    return names_of(properties, in_rocblas);
+}
+
+Names current_names(const void *in_rocblas) {
+    int device;
+    return hipGetDevice(&device) == hipSuccess ? names_of(device, in_rocblas) : Names{};
+}
+
+// Only in the file's own name: a folder above it may be named after a target too.
+std::string renamed(std::string path, const std::string &from, const std::string &to) {
+    size_t at = path.find(from, path.rfind('/') + 1);
+    return at == path.npos ? path : path.replace(at, from.size(), to);
+}
+
+std::string own_copy(const std::string &path, const Names &names) {
+    return renamed(path, names.origin, names.own);
+}
+
+} // namespace
+
+EXPORT hipError_t hip_kernel_loader_device_properties(hipDeviceProp_t *properties, int device) {
+    hipError_t status = hipGetDeviceProperties(properties, device);
+    if (status == hipSuccess) {
+        std::string origin = names_of(*properties, CALLER).origin;
+        origin.copy(properties->gcnArchName, origin.size());
+    }
+    return status;
+}
+
+EXPORT int hip_kernel_loader_access(const char *path, int mode) {
+    if (!strstr(path, "/TensileLibrary")) return access(path, mode);
+    return access(own_copy(path, current_names(CALLER)).c_str(), mode);
+}
+
+EXPORT int hip_kernel_loader_glob(const char *pattern, int flags,
+                                  int (*on_error)(const char *, int), glob_t *found) {
+    Names names = current_names(CALLER);
+    int status = glob(own_copy(pattern, names).c_str(), flags, on_error, found);
+    // Tensile remembers by name which files it has loaded.
+    for (size_t i = 0; !status && i < found->gl_pathc; i++)
+        strcpy(found->gl_pathv[i], renamed(found->gl_pathv[i], names.own, names.origin).c_str());
+    return status;
+}
+
+// Stands in for the constructor through which Tensile opens each of its files.
+EXPORT void hip_kernel_loader_open_stream(void *stream, const std::string &path,
+                                          std::ios::openmode mode) {
+    std::string copy = own_copy(path, current_names(CALLER));
+    // Indexes are read on a new thread, whose current GPU is the first. Any GPU's copy will do.
+    int count = 0;
+    if (path.find(".dat", path.rfind('/')) != path.npos && hipGetDeviceCount(&count) == hipSuccess)
+        for (int device = 0; device < count && access(copy.c_str(), F_OK); device++)
+            copy = own_copy(path, names_of(device, CALLER));
+    new (stream) std::ifstream(copy, mode);
+}

@@ -1,0 +1,24 @@
+"""Test cases from the table of targets. CI takes a few, and `test --full` all."""
+
+import pytest
+
+from rocm_stack.variants import Variants
+from user import ROOT
+
+VARIANTS = Variants.load(ROOT)
+# One of each instruction set, each kind of relabelling that Tensile sees, and the older ROCm.
+_IN_CI = {
+    "7.2": {"gfx908", "gfx90a", "gfx1030", "gfx1031", "gfx1036", "gfx1100", "gfx1201"},
+    "6.4": {"gfx1100"},
+}
+
+
+def case(rocm, *gpus):
+    """For the parameters `rocm` and `gpus`. The `blas` fixture builds what the cases name."""
+    marks = [] if set(gpus) <= _IN_CI.get(rocm, set()) else [pytest.mark.full]
+    return pytest.param(rocm, gpus, marks=marks, id="-".join([rocm, *gpus]))
+
+
+def each_version(*gpus):
+    having = set.intersection(*(set(VARIANTS.targets[gfx].rocm) for gfx in gpus))
+    return [case(rocm, *gpus) for rocm in sorted(having)]

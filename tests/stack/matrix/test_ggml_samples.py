@@ -1,0 +1,80 @@
+"""For targets whose ggml-hip is not built in full: a few of its files, with the recipe's flags."""
+
+import os
+import shutil
+import tarfile
+from functools import cache
+
+import pytest
+
+from matrix_cases import VARIANTS
+from rocm_stack.cache import Cache
+from rocm_stack.helpers.elf import Elf
+from rocm_stack.helpers.offload_bundle import read_bundles
+from rocm_stack.sources import fetch
+from user import LAUNCHER, ROOT, micromamba_create, run
+
+pytestmark = pytest.mark.full
+
+# Between them: dot products, matrix cores, half precision and wave reductions.
+SAMPLES = [
+    "softmax",
+    "template-instances/mmq-instance-q8_0",
+    "template-instances/fattn-mma-f16-instance-ncols1_8-ncols2_4",
+    "template-instances/fattn-tile-instance-dkq192-dv128",
+]
+OBJECTS = [f"ggml/src/ggml-hip/CMakeFiles/ggml-hip.dir/__/ggml-cuda/{s}.cu.o" for s in SAMPLES]
+COMPILE = 'source "$0" && configure_hip_kernels "$1" && ninja -C build "${@:2}"'
+CASES = [
+    (rocm, target.name)
+    for rocm in VARIANTS.rocm_versions
+    for target in VARIANTS.targets.values()
+    if rocm in target.rocm and rocm not in target.model_tested and not target.ggml_from
+]
+
+
+@pytest.fixture(scope="module")
+def compile_samples(tmp_path_factory):
+    folder, user_cache = tmp_path_factory.mktemp("samples"), Cache.from_environment()
+
+    @cache
+    def set_up(rocm):
+        run(LAUNCHER, "build", "--rocm", rocm, "hipcc", "hipblas", cwd=folder, timeout=None)
+        tools = f"rocm-version={rocm}", "hipcc", "hipblas", "ccache", "cmake", "ninja"
+        micromamba_create(folder / rocm / "env", folder / "channel", *tools)
+        sha256 = VARIANTS.values(rocm)["llama_cpp_python_sha256"]
+        fetch(VARIANTS, user_cache, [rocm], only={sha256})
+        with tarfile.open(user_cache.downloads / f"{sha256}.tar.gz") as sdist:
+            sdist.extractall(folder / rocm, filter="data")
+        return folder / rocm / "env", *(folder / rocm).glob("llama_cpp_python-*")
+
+    @cache
+    def compile_for(rocm, gfx):
+        prefix, source = set_up(rocm)
+        variables = {
+            **dict.fromkeys(["PREFIX", "BUILD_PREFIX"], str(prefix)),
+            "SRC_DIR": str(source),
+            "CCACHE_DIR": str(folder / "ccache"),
+            "PATH": f"{prefix}/bin:{os.environ['PATH']}",
+            "CC": "x86_64-conda-linux-gnu-gcc",
+            "CXX": "x86_64-conda-linux-gnu-g++",
+        }
+        script = ROOT / "recipes/shared/configure.sh"
+        run("bash", "-c", COMPILE, script, gfx, *OBJECTS, cwd=source, env=variables)
+        bundles = (read_bundles((source / "build" / name).read_bytes(), gfx) for name in OBJECTS)
+        return [Elf(code) for (bundle,) in bundles for code in bundle.values()]
+
+    yield compile_for
+    shutil.rmtree(folder)
+
+
+def kernels(code):
+    return {symbol.name for symbol in code.dynamic_symbols() if symbol.name.endswith(".kd")}
+
+
+@pytest.mark.parametrize(("rocm", "gfx"), CASES)
+def test_samples_compile_to_the_kernels_that_the_host_library_launches(compile_samples, rocm, gfx):
+    samples, reference = compile_samples(rocm, gfx), compile_samples(rocm, VARIANTS.default_gfx)
+    assert [code.data[48] for code in samples] == [VARIANTS.targets[gfx].machine] * len(SAMPLES)
+    assert all(map(kernels, samples))
+    assert [*map(kernels, samples)] == [*map(kernels, reference)]
