@@ -16,9 +16,10 @@ BLAS = Path(__file__).parent / "programs/blas.py"
 
 @pytest.fixture(scope="module")
 def oracles(compile_hip):
-    # These two flags leave the compilers no freedom in the results.
+    # The first two leave the compilers no freedom in the results.
+    flags = "-ffp-contract=off", "-fwrapv", "-fno-strict-aliasing"
     return {
-        waves: compile_hip("instructions", targets, waves, "-ffp-contract=off", "-fwrapv")
+        waves: compile_hip("instructions", targets, waves, *flags)
         for waves, targets in GENERATIONS.items()
     }
 

@@ -29,6 +29,16 @@ int get_apertures(kfd::GetApertures& request) {
   return 0;
 }
 
+// There are no images, but on gfx8 the runtime checks these tables as it starts.
+int get_tile_config(kfd::TileConfig& request) {
+  constexpr uint32_t kModes = 32, kMacroModes = 16, kLinearAligned = 1 << 2;
+  request.mode_count = std::min(request.mode_count, kModes);
+  request.macro_mode_count = std::min(request.macro_mode_count, kMacroModes);
+  std::fill_n(request.modes, request.mode_count, kLinearAligned);
+  std::fill_n(request.macro_modes, request.macro_mode_count, 0);
+  return 0;
+}
+
 }  // namespace
 
 Driver& Driver::of_this_process() {
@@ -50,6 +60,8 @@ int Driver::ioctl(unsigned request, void* argument) {
       return 0;
     case kfd::kGetApertures:
       return get_apertures(as<kfd::GetApertures>(argument));
+    case kfd::kGetTileConfig:
+      return get_tile_config(as<kfd::TileConfig>(argument));
     case kfd::kSetXnackMode:
       return set_xnack_mode(as<int32_t>(argument));
 
@@ -86,11 +98,10 @@ int Driver::ioctl(unsigned request, void* argument) {
       return 0;
     }
 
-    // Caches, priorities, traps and tiling: a virtual GPU has nothing to set up.
+    // Caches, priorities and traps: a virtual GPU has nothing to set up.
     case kfd::kSetMemoryPolicy:
     case kfd::kUpdateQueue:
     case kfd::kSetScratchAddress:
-    case kfd::kGetTileConfig:
     case kfd::kSetTrapHandler:
     case kfd::kAcquireVm:
     case kfd::kSetCuMask:

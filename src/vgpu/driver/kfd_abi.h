@@ -93,6 +93,11 @@ struct Map {
   uint32_t count, done;
 };
 
+struct TileConfig {
+  uint32_t *modes, *macro_modes;
+  uint32_t mode_count, macro_mode_count;
+};
+
 struct AvailableMemory {
   uint64_t bytes;
   uint32_t gpu_id;

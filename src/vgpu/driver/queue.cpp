@@ -21,6 +21,14 @@ hsa::PacketType type_of(const hsa::Packet& packet) {
   return hsa::PacketType(load(&packet.header) & 0xff);
 }
 
+// For gfx8 the runtime fills the whole slot with PM4 commands, of which the first is padding.
+bool is_bare_pm4(const hsa::Packet& packet) {
+  constexpr uint32_t kCount = 0x3fff0000, kPadding = 0xc0001000;
+  uint32_t first;
+  memcpy(&first, packet.body, sizeof first);
+  return (first & ~kCount) == kPadding;
+}
+
 bool is_open(const hsa::Barrier& barrier, bool needs_all) {
   unsigned given = 0, reached = 0;
   for (const hsa::Signal* signal : barrier.dependencies) {
@@ -92,7 +100,7 @@ void Queue::serve() try {
     if (!closing_) process(packet, index);
     if (closing_) return;
 
-    hsa::Signal* completion = packet.completion;
+    hsa::Signal* completion = is_bare_pm4(packet) ? nullptr : packet.completion;
     __atomic_store_n(&packet.header, hsa::kInvalid, __ATOMIC_RELEASE);
     __atomic_store_n(read_index_, index + 1, __ATOMIC_RELEASE);
     if (completion) complete(*completion, start_ticks);
@@ -110,7 +118,7 @@ void Queue::process(const hsa::Packet& packet, uint64_t index) {
     case hsa::kBarrierOr:
       return poll_until([&] { return is_open(packet.barrier, type == hsa::kBarrierAnd); });
     case hsa::kVendor:
-      return process_vendor(packet.vendor);
+      return is_bare_pm4(packet) ? Dispatcher::forget_code() : process_vendor(packet.vendor);
     default:
       throw Fault(format("a queue holds a packet of the unknown type %u", type));
   }

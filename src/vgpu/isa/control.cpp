@@ -28,13 +28,14 @@ Operation half_barrier(Wave::State state) {
 }
 
 void set_mode(Wave& wave, const Instruction& i) {
-  constexpr unsigned kModeRegister = 1, kDenormalBits = 0xf0;
+  constexpr unsigned kModeRegister = 1, kRoundingBits = 0x0f, kLastBit = 7;
   const unsigned offset = i.immediate >> 6 & 31, width = (i.immediate >> 11 & 31) + 1;
-  const u64 changed = ((u64{1} << width) - 1) << offset;
-  if ((i.immediate & 63) != kModeRegister || changed & ~u64{kDenormalBits})
-    throw Fault("only the denormal modes can be set");
+  if ((i.immediate & 63) != kModeRegister || offset + width - 1 > kLastBit)
+    throw Fault("only the rounding and denormal modes can be set");
+  const unsigned changed = ((1u << width) - 1) << offset;
   const unsigned old = wave.denormals32 << 4 | wave.denormals64 << 6;
   const unsigned mode = (old & ~changed) | (wave.read_scalar<u32>(i[1]) << offset & changed);
+  if (mode & kRoundingBits) throw Fault("only rounding to nearest is implemented");
   wave.denormals32 = mode >> 4 & 3;
   wave.denormals64 = mode >> 6 & 3;
 }

@@ -155,6 +155,8 @@ unsigned apply_modifier(Text text, Instruction& instruction) {
   if (key == "offset0" && number) return instruction.offset0 = *number, kOffsets;
   if (key == "offset1" && number) return instruction.offset1 = *number, kOffsets;
   if (key == "offen") return instruction.offen = true, kOffen;
+  if (key == "glc" || key == "sc0" || (key == "th" && value.find("_RETURN") != Text::npos))
+    instruction.returns = true;
   for (const Text policy : {"glc", "slc", "dlc", "sc0", "sc1", "nt", "th", "scope"})
     if (key == policy) return kCachePolicy;
   if (key == "clamp") return instruction.clamp = true, kClamp;

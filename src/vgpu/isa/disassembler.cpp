@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "driver/stop.h"
 
@@ -67,13 +68,32 @@ class Comgr {
   std::map<std::string, uint64_t> decoders_;
 };
 
+// LLVM 21 takes the long v_cmpx of gfx8 and gfx9 only with EXEC as its result, although any pair of
+// scalar registers is valid. So it is given that, and the real result is put into its text.
+unsigned decode_long_cmpx(Comgr& comgr, const Device& device, Request& request) {
+  constexpr uint8_t kLongComparison = 0xd0, kExecCode = 126, kVccCode = 106, kLastPair = 100;
+  uint8_t bytes[8];
+  if (device.generation() > 9 || request.available < sizeof bytes) return 0;
+  memcpy(bytes, request.bytes, sizeof bytes);
+  const unsigned result = std::exchange(bytes[0], kExecCode);
+  if (bytes[3] != kLongComparison || (result > kLastPair && result != kVccCode)) return 0;
+  Request edited{request.address, sizeof bytes, bytes, {}};
+  const unsigned size = comgr.decode(device.gfx, edited);
+  const size_t at = edited.text.find(" exec,");
+  if (at == std::string::npos) return 0;
+  request.text = edited.text.replace(
+      at + 1, 4, result == kVccCode ? "vcc" : format("s[%u:%u]", result, result + 1));
+  return size;
+}
+
 }  // namespace
 
 Disassembly disassemble(const Device& device, MemoryView& memory, uint64_t address) {
   static Comgr* const comgr = new Comgr;
   const Allocation code = memory.holder(address, 4);
   Request request{address, code.address + code.size - address, memory.at(address, 4), {}};
-  const unsigned size = comgr->decode(device.gfx, request);
+  unsigned size = comgr->decode(device.gfx, request);
+  if (size == 0) size = decode_long_cmpx(*comgr, device, request);
   const size_t start = request.text.find_first_not_of(" \t");
   if (size == 0 || start == std::string::npos)
     throw Fault(format("0x%08x is not an instruction", memory.read<uint32_t>(address)));

@@ -68,6 +68,7 @@ struct Instruction {
   std::vector<Operand> operands;
   int32_t offset = 0, offset0 = 0, offset1 = 0;
   bool offen = false, clamp = false;
+  bool returns = false;  // an atomic's old value
   bool preserve = true;  // what writing part of a register does to the rest: keep or zero it
   float scale = 1;
   // One bit for each source. What a missing op_sel_hi means depends on the operation.

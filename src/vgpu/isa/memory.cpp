@@ -1,5 +1,6 @@
 // Scalar, global, flat and buffer memory instructions.
 
+#include "isa/atomic.h"
 #include "isa/transfer.h"
 
 namespace vgpu::isa {
@@ -81,6 +82,34 @@ class Buffer {
   Lanes<u32> offsets_;
 };
 
+template <class T, class Space>
+void run_atomic(Wave& wave, const Instruction& i, const Atomic& atomic) {
+  if constexpr (std::is_same_v<Space, Buffer>) {
+    // The old value replaces the data.
+    Buffer buffer(wave, i);
+    modify<T>(wave, i, buffer, atomic, i[0]);
+  } else {
+    const unsigned address = i.returns ? 1 : 0;
+    Space space(wave, i, i[address]);
+    modify<T>(wave, i, space, atomic, i[address + 1]);
+  }
+}
+
+template <class T, class Space>
+void add_atomics(Table& t, const std::string& prefix, unsigned modifiers) {
+  for (const Atomic& atomic : kAtomics)
+    t[prefix + format("%s_%s%zu", atomic.name, atomic.type, 8 * sizeof(T))] =
+        t[prefix + atomic.old_name + (sizeof(T) == 8 ? "_x2" : "")] = {
+            [&atomic](Wave& wave, const Instruction& i) { run_atomic<T, Space>(wave, i, atomic); },
+            modifiers | kOffsets | kCachePolicy};
+}
+
+template <class Space>
+void add_atomics(Table& t, const std::string& prefix, unsigned modifiers = 0) {
+  add_atomics<u32, Space>(t, prefix + "_atomic_", modifiers);
+  add_atomics<u64, Space>(t, prefix + "_atomic_", modifiers);
+}
+
 template <class Space>
 void add_addressed(Table& t, const std::string& prefix) {
   for (const Width& width : kLoads)
@@ -105,6 +134,9 @@ void add_memory(Table& t) {
 
   add_addressed<Global>(t, "global");
   add_addressed<Flat>(t, "flat");
+  add_atomics<Global>(t, "global");
+  add_atomics<Flat>(t, "flat");
+  add_atomics<Buffer>(t, "buffer", kOffen);
 
   for (const Width& width : kLoads)
     t[std::string("buffer_load_") + width.name] = {[&width](Wave& wave, const Instruction& i) {

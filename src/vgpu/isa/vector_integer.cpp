@@ -22,13 +22,13 @@ Operation carrying(F exact) {
     u64 carry_out = 0;
     for (const unsigned lane : wave.active()) {
       const u64 result = exact(u64{a[lane]}, u64{b[lane]}, carry_in >> lane & 1);
-      results[lane] = result;
+      results[lane] = i.clamp ? std::clamp<i64>(result, 0, UINT32_MAX) : result;
       carry_out |= (result >> 32 & 1) << lane;
     }
     wave.write(i, results);
     wave.write_mask(i[1], carry_out);
   };
-  return {execute, kParts, 2};
+  return {execute, kParts | kClamp, 2};
 }
 
 // With clamp, the result saturates where it would wrap.

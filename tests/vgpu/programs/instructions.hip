@@ -205,6 +205,40 @@ __global__ void together(const Input* inputs, u64* results) {
   results[first + i] = mix(wide, half, narrow, i) + __shfl_xor(u32(input.B >> 32), 5);
 }
 
+// Each kind of atomic, on a word of the work-item's own, so that the old value is certain.
+constexpr int kAtomics = 11;
+
+template <class T>
+BOTH void update(const Input& input, u64* results) {
+  using Signed = std::make_signed_t<T>;
+  constexpr int kRelaxed = __ATOMIC_RELAXED;
+  const T first = input.A >> (64 - 8 * sizeof(T)), second = input.B >> (64 - 8 * sizeof(T));
+  T* const words = reinterpret_cast<T*>(results);
+  T* const old = words + kAtomics;
+  for (int n = 0; n < kAtomics; ++n) words[n] = first;
+  old[0] = __atomic_exchange_n(words, second, kRelaxed);
+  old[1] = __sync_val_compare_and_swap(words + 1, first ^ (input.C >> 63), second);
+  old[2] = __atomic_fetch_add(words + 2, second, kRelaxed);
+  old[3] = __atomic_fetch_sub(words + 3, second, kRelaxed);
+  old[4] = __atomic_fetch_and(words + 4, second, kRelaxed);
+  old[5] = __atomic_fetch_or(words + 5, second, kRelaxed);
+  __atomic_fetch_xor(words + 6, second, kRelaxed);
+  __atomic_fetch_min(words + 7, second, kRelaxed);
+  __atomic_fetch_max(words + 8, second, kRelaxed);
+  __atomic_fetch_min(reinterpret_cast<Signed*>(words + 9), second, kRelaxed);
+  __atomic_fetch_max(reinterpret_cast<Signed*>(words + 10), second, kRelaxed);
+}
+
+BOTH void update_both(const Input& input, u64* results) {
+  update<u32>(input, results);
+  update<u64>(input, results + kAtomics);
+}
+
+__global__ void atomics(const Input* inputs, u64* results) {
+  const int i = blockIdx.x * kGroup + threadIdx.x;
+  update_both(inputs[i], results + i * kCases);
+}
+
 static std::vector<Input> make_inputs() {
   // Upper words that are special as integers, floats or doubles, and some ordinary numbers.
   const u32 special[] = {0,          1,          0x80000000, 0xffffffff, 0x7fffffff, 0x7f800000,
@@ -250,6 +284,15 @@ int main() {
   in_scalars<<<kInputs, 1>>>(shared, results);
   compare_cases("in_scalars");
 
+  atomics<<<kInputs / kGroup, kGroup>>>(shared, results);
+  if (hipDeviceSynchronize()) return 2;
+  for (int i = 0; i < kInputs; ++i) {
+    u64 expected[3 * kAtomics] = {};
+    update_both(inputs[i], expected);
+    for (int n = 0; n < 3 * kAtomics; ++n)
+      compare("atomics", "a word", i, results[i * kCases + n], expected[n]);
+  }
+
   together<<<dim3(1, 2, 2), dim3(8, 4, 4)>>>(shared, results);
   if (hipDeviceSynchronize()) return 2;
   for (int first = 0; first < kInputs; first += kGroup) {
@@ -265,6 +308,6 @@ int main() {
       compare("together", "mix", i, results[i],
               mix(wide, half, narrow, i - first) + u32(inputs[i ^ 5].B >> 32));
   }
-  printf("%d of %d results are wrong\n", wrong, (2 * kCases + 1) * kInputs);
+  printf("%d of %d results are wrong\n", wrong, (2 * kCases + 3 * kAtomics + 1) * kInputs);
   return wrong != 0;
 }
