@@ -12,6 +12,8 @@ from .relabel import Relabel
 _INDEX = "TensileLibrary_lazy_{}.dat"
 # Read by src/kernel_loader/rocblas.cpp.
 _ORIGIN_FILE = "lib/hip-kernels/{}/tensile-origin"
+# Its tuned SGEMM overwrites registers that it still needs, when only A is transposed.
+_WRONG_WHEN_TUNED = "gfx803"
 
 
 def _never_preloaded(node: Any) -> Any:
@@ -36,7 +38,8 @@ def merged_index(indexes: Mapping[str, Any], origin: str) -> Any:
         conditions = [row["predicate"]["type"] for row in (*tuned, fallback)]
         if conditions != [*["AMDGPU"] * len(tuned), "TruePred"]:
             raise HelperError(f"{_INDEX.format(name)} is not tuned rows and then a fallback")
-        rows += tuned if name == origin else _never_preloaded(tuned)
+        if name != _WRONG_WHEN_TUNED:
+            rows += tuned if name == origin else _never_preloaded(tuned)
     library = indexes[origin]["library"]
     return indexes[origin] | {"library": library | {"rows": [*rows, library["rows"][-1]]}}
 
@@ -56,6 +59,9 @@ def install(unpacked: Path, prefix: Path, gfx: str, relabel: Relabel | None) -> 
     folder = prefix / source.relative_to(unpacked)
     folder.mkdir(parents=True, exist_ok=True)
     for file in source.glob(f"*{origin}[.-]*"):
+        if file.match(f"*_Dijk_{_WRONG_WHEN_TUNED}.*"):
+            yield f"{file.name}: left out, for the fallback kernels"
+            continue
         if relabel and file.suffix != ".dat":
             file.write_bytes(relabel.file(file.read_bytes()))
         file.rename(folder / (relabel.name(file.name) if relabel else file.name))

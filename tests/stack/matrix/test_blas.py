@@ -77,8 +77,8 @@ def test_the_self_test_and_every_blas_case_are_exact(blas, gpus, trace):
 def test_each_xnack_mode_gets_its_own_code(blas, gpus, trace, setting, mode):
     under = on_virtual(blas, *gpus, "--trace", trace)
     bare(*under, blas / "bin/python", CHECK_BLAS, blas, env={"HSA_XNACK": setting})
-    modes = {d["code_features"] for d in dispatches(trace) if "gemv" in d["kernel"]}
-    assert modes and all(mode in features for features in modes)
+    features = {name for d in dispatches(trace) for name in d["code_features"].split(":")}
+    assert {name for name in features if name.startswith("xnack")} == {mode}
 
 
 @pytest.mark.parametrize(
