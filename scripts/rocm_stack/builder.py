@@ -55,7 +55,9 @@ def build_missing(builds: Sequence[Build], variants: Variants, cache: Cache) -> 
 
 
 def _workers() -> int:
-    return min(os.process_cpu_count() or 1, psutil.virtual_memory().total // _MEMORY_PER_BUILD, 4)
+    # One more than the cores, since a build often waits for the disk or for its audit.
+    cores = os.process_cpu_count() or 1
+    return min(cores + 1, psutil.virtual_memory().total // _MEMORY_PER_BUILD, 4)
 
 
 def _compiles(build: Build) -> bool:
