@@ -17,13 +17,9 @@ from user import LAUNCHER, ROOT, micromamba_create, run
 pytestmark = pytest.mark.full
 
 # Between them: dot products, matrix cores, half precision and wave reductions.
-SAMPLES = [
-    "softmax",
-    "template-instances/mmq-instance-q8_0",
-    "template-instances/fattn-mma-f16-instance-ncols1_8-ncols2_4",
-    "template-instances/fattn-tile-instance-dkq192-dv128",
-]
-OBJECTS = [f"ggml/src/ggml-hip/CMakeFiles/ggml-hip.dir/__/ggml-cuda/{s}.cu.o" for s in SAMPLES]
+SAMPLES = ["mmq-instance-q4_1", "mmf-instance-ncols_1", "fattn-tile-instance-dkq320-dv256"]
+FOLDER = "ggml/src/ggml-hip/CMakeFiles/ggml-hip.dir/__/ggml-cuda/template-instances"
+OBJECTS = [f"{FOLDER}/{sample}.cu.o" for sample in SAMPLES]
 COMPILE = 'source "$0" && configure_hip_kernels "$1" && ninja -C build "${@:2}"'
 CASES = [
     (rocm, target.name)
