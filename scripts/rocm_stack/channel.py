@@ -67,6 +67,11 @@ def _index(channel: Path) -> None:
             f"The channel could not be indexed: {str(error).splitlines()[0]}",
             "remove any file in it that is not a whole package, and run this again.",
         ) from None
+    for subdir in SUBDIRS:
+        index = json.loads((channel / subdir / _INDEX).read_bytes())
+        # Optional, and pixi 0.69 rejects an index that has it in this form.
+        index["info"].pop("repodata_revisions", None)
+        (channel / subdir / _INDEX).write_text(json.dumps(index))
 
 
 def update(channel: Path, files: Sequence[Path]) -> None:
