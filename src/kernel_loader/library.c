@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "targets.h"
@@ -12,6 +13,7 @@
 #define BUNDLE_MAGIC "__CLANG_OFFLOAD_BUNDLE__"
 #define BUNDLE_ID_START "hipv4-amdgcn-amd-amdhsa--"
 #define BUNDLE_ALIGNMENT 4096
+#define ENTRIES_AT (strlen(BUNDLE_MAGIC) + sizeof(uint64_t))
 
 void *must_have(void *allocation) {
     if (!allocation) {
@@ -34,7 +36,7 @@ const struct pack *library_pack(const struct library *library, const char *gfx) 
     return NULL;
 }
 
-static void read_packs(struct library *library) {
+static void open_packs(struct library *library) {
     DIR *targets = opendir(library->packs_folder);
     if (!targets) return;
     for (struct dirent *target; (target = readdir(targets));) {
@@ -43,29 +45,12 @@ static void read_packs(struct library *library) {
         bool present = target_may_appear(&library->topology, gfx);
         if (!present || strlen(gfx) >= sizeof pack.gfx || access(path, F_OK)) continue;
         strcpy(pack.gfx, gfx);
-        pack_read(&pack, path, &library->descriptor);
+        pack_open(&pack, path, &library->descriptor);
         library->packs =
             must_have(reallocarray(library->packs, library->pack_count + 1, sizeof pack));
         library->packs[library->pack_count++] = pack;
     }
     closedir(targets);
-}
-
-struct library *library_open(const char *path, const void *base, const struct descriptor *host) {
-    struct library *library = must_have(calloc(1, sizeof *library));
-    library->base = base;
-    library->descriptor = *host;
-    library->bundles = must_have(calloc(host->unit_count, sizeof *library->bundles));
-    // Not realpath: the library may be a symlink into a package cache, where no pack is.
-    const char *slash = strrchr(path, '/');
-    int folder_length = slash ? slash + 1 - path : 0;
-    if (asprintf(&library->packs_folder, "%.*ship-kernels", folder_length, path) < 0)
-        must_have(NULL);
-    const char *above = slash ? memrchr(path, '/', slash - path) : NULL;
-    library->prefix = must_have(strndup(path, above ? above + 1 - path : 0));
-    topology_read(&library->topology);
-    read_packs(library);
-    return library;
 }
 
 static size_t aligned(size_t size) {
@@ -86,27 +71,40 @@ static char *add_entry(char *bundle, char *at, const char *id, uint64_t offset, 
     return mempcpy(mempcpy(at, fields, sizeof fields), id, id_size);
 }
 
-const void *library_bundle(struct library *library, uint32_t unit) {
-    if (library->bundles[unit]) return library->bundles[unit];
-
-    size_t most_entries = library->topology.count, code_size = 0;
-    FOR_EACH_ENTRY(library, unit, pack, i) {
-        most_entries++;
-        code_size += aligned(pack->table->entries[i].size);
-    }
+static size_t header_size(const struct library *library, uint32_t unit) {
+    size_t most_entries = library->topology.count;
+    FOR_EACH_ENTRY(library, unit, pack, i) most_entries++;
     // A bundle's entry takes less room than a pack's.
-    size_t entries_at = strlen(BUNDLE_MAGIC) + sizeof(uint64_t);
-    size_t offset = aligned(entries_at + most_entries * sizeof(struct pack_entry)), size = 0;
-    char *bundle = must_have(aligned_alloc(BUNDLE_ALIGNMENT, offset + code_size));
-    strncpy(bundle, BUNDLE_MAGIC, offset);
-    char *at = bundle + entries_at;
+    return aligned(ENTRIES_AT + most_entries * sizeof(struct pack_entry));
+}
+
+// All in one mapping, and unpacked in place: page faults and copies cost as much as zstd does.
+static void lay_out_bundles(struct library *library) {
+    size_t total = BUNDLE_ALIGNMENT;
+    for (uint32_t unit = 0; unit < library->descriptor.unit_count; unit++) {
+        total += header_size(library, unit);
+        FOR_EACH_ENTRY(library, unit, pack, i) total += aligned(pack->table->entries[i].size);
+    }
+    char *at = mmap(NULL, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (at == MAP_FAILED) must_have(NULL);
+    madvise(at, total, MADV_HUGEPAGE);
+    for (uint32_t unit = 0; unit < library->descriptor.unit_count; unit++) {
+        library->bundles[unit] = at;
+        at += header_size(library, unit);
+        FOR_EACH_ENTRY(library, unit, pack, i) {
+            pack->code[i] = at;
+            at += aligned(pack->table->entries[i].size);
+        }
+    }
+}
+
+static void write_header(struct library *library, uint32_t unit) {
+    char *bundle = strcpy(library->bundles[unit], BUNDLE_MAGIC), *at = bundle + ENTRIES_AT;
+    size_t offset = 0, size = 0;
     FOR_EACH_ENTRY(library, unit, pack, i) {
-        offset += aligned(size);
+        offset = pack->code[i] - bundle;
         size = pack->table->entries[i].size;
         at = add_entry(bundle, at, pack->table->entries[i].bundle_id, offset, size);
-        memcpy(bundle + offset, pack->code[i], size);
-        free(pack->code[i]);
-        pack->code[i] = NULL;
     }
     // HIP gives up on a bundle at the first GPU that it has no entry for, and then crashes on
     // the GPUs after it. So those get an entry that names another's code. It never runs: we
@@ -119,5 +117,24 @@ const void *library_bundle(struct library *library, uint32_t unit) {
         char id[64] = BUNDLE_ID_START;
         at = add_entry(bundle, at, strcat(id, gpu->gfx), offset, size);
     }
-    return library->bundles[unit] = bundle;
+}
+
+struct library *library_open(const char *path, const void *base, const struct descriptor *host) {
+    struct library *library = must_have(calloc(1, sizeof *library));
+    library->base = base;
+    library->descriptor = *host;
+    library->bundles = must_have(calloc(host->unit_count, sizeof *library->bundles));
+    // Not realpath: the library may be a symlink into a package cache, where no pack is.
+    const char *slash = strrchr(path, '/');
+    int folder_length = slash ? slash + 1 - path : 0;
+    if (asprintf(&library->packs_folder, "%.*ship-kernels", folder_length, path) < 0)
+        must_have(NULL);
+    const char *above = slash ? memrchr(path, '/', slash - path) : NULL;
+    library->prefix = must_have(strndup(path, above ? above + 1 - path : 0));
+    topology_read(&library->topology);
+    open_packs(library);
+    lay_out_bundles(library);
+    for (size_t i = 0; i < library->pack_count; i++) pack_unpack(&library->packs[i]);
+    for (uint32_t unit = 0; unit < host->unit_count; unit++) write_header(library, unit);
+    return library;
 }

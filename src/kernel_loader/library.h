@@ -15,14 +15,13 @@ struct library {
     char *prefix; // of its environment, with a closing slash
     struct pack *packs;
     size_t pack_count;
-    void **bundles; // one per unit; HIP reads them for as long as the process lives
+    // For each unit, the offload bundle that the compiler would have put in the library. HIP
+    // reads them for as long as the process lives.
+    char **bundles;
 };
 
 // Reads the packs for this machine's GPUs.
 struct library *library_open(const char *path, const void *base, const struct descriptor *host);
-
-// The offload bundle that the compiler would have put in the library for this unit.
-const void *library_bundle(struct library *library, uint32_t unit);
 
 // The pack that was read for a target, or NULL.
 const struct pack *library_pack(const struct library *library, const char *gfx);

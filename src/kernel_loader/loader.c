@@ -75,7 +75,7 @@ EXPORT void **hip_kernel_loader_register(const struct unit_wrapper *unit) {
         complete_devices = 0;
     }
     struct fat_binary_wrapper *wrapper = must_have(malloc(sizeof *wrapper));
-    *wrapper = (struct fat_binary_wrapper){FAT_BINARY_MAGIC, 1, library_bundle(library, unit->unit), NULL};
+    *wrapper = (struct fat_binary_wrapper){FAT_BINARY_MAGIC, 1, library->bundles[unit->unit], NULL};
     return __hipRegisterFatBinary(wrapper);
 }
 

@@ -24,20 +24,16 @@ static void *unpack(const char *frame, size_t frame_size, size_t *size) {
     return content;
 }
 
-static const char *read_entries(struct pack *pack, const char *frames, size_t frames_size,
-                                const struct descriptor *host) {
-    pack->code = calloc(pack->table->entry_count, sizeof *pack->code);
-    if (!pack->code) return "does not fit in memory";
+static const char *check_entries(struct pack *pack, const struct descriptor *host) {
+    size_t frames_size = pack->file_size - pack->frames_at;
     for (size_t i = 0; i < pack->table->entry_count; i++) {
         const struct pack_entry *entry = &pack->table->entries[i];
         if (entry->unit >= host->unit_count || entry->frame_offset > frames_size ||
-            entry->frame_size > frames_size - entry->frame_offset)
+            entry->frame_size > frames_size - entry->frame_offset || entry->size > LARGEST_FRAME)
             return DAMAGED;
-        size_t size;
-        pack->code[i] = unpack(frames + entry->frame_offset, entry->frame_size, &size);
-        if (!pack->code[i] || size != entry->size) return DAMAGED;
     }
-    return NULL;
+    pack->code = calloc(pack->table->entry_count, sizeof *pack->code);
+    return pack->code ? NULL : "does not fit in memory";
 }
 
 static const char *parse(struct pack *pack, const char *data, size_t size,
@@ -46,8 +42,8 @@ static const char *parse(struct pack *pack, const char *data, size_t size,
     if (size < sizeof *prelude || memcmp(prelude->magic, PACK_MAGIC, sizeof prelude->magic))
         return DAMAGED;
     if (prelude->format != PACK_FORMAT) return "has a format that this loader does not know";
-    size_t frames_at = sizeof *prelude + prelude->table_frame_size;
-    if (frames_at > size) return DAMAGED;
+    pack->frames_at = sizeof *prelude + prelude->table_frame_size;
+    if (pack->frames_at > size) return DAMAGED;
 
     size_t table_size;
     const struct pack_table *table = pack->table =
@@ -59,24 +55,43 @@ static const char *parse(struct pack *pack, const char *data, size_t size,
         return "belongs to another build of the library";
     if (strncmp(table->gfx, pack->gfx, sizeof table->gfx)) return "holds another target's code";
     if (table->entry_count < host->unit_count) return DAMAGED;
-    return read_entries(pack, data + frames_at, size - frames_at, host);
+    return check_entries(pack, host);
 }
 
-void pack_read(struct pack *pack, const char *path, const struct descriptor *host) {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    struct stat status;
-    if (file < 0 || fstat(file, &status)) {
-        pack->refusal = "cannot be read";
-    } else {
-        char *data = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-        pack->refusal = data == MAP_FAILED ? DAMAGED : parse(pack, data, status.st_size, host);
-        if (data != MAP_FAILED) munmap(data, status.st_size);
-    }
-    if (file >= 0) close(file);
-    if (!pack->refusal) return;
-    for (size_t i = 0; pack->code && i < pack->table->entry_count; i++) free(pack->code[i]);
+static void close_file(struct pack *pack) {
+    if (pack->file) munmap(pack->file, pack->file_size);
+    pack->file = NULL;
+}
+
+static void refuse(struct pack *pack, const char *reason) {
+    close_file(pack);
     free(pack->code);
     free(pack->table);
     pack->code = NULL;
     pack->table = NULL;
+    pack->refusal = reason;
+}
+
+void pack_open(struct pack *pack, const char *path, const struct descriptor *host) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    const char *refusal = "cannot be read";
+    if (file >= 0 && !fstat(file, &status)) {
+        char *data = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+        pack->file = data == MAP_FAILED ? NULL : data;
+        pack->file_size = status.st_size;
+        refusal = pack->file ? parse(pack, data, status.st_size, host) : DAMAGED;
+    }
+    if (file >= 0) close(file);
+    if (refusal) refuse(pack, refusal);
+}
+
+void pack_unpack(struct pack *pack) {
+    for (size_t i = 0; pack->table && i < pack->table->entry_count; i++) {
+        const struct pack_entry *entry = &pack->table->entries[i];
+        const char *frame = pack->file + pack->frames_at + entry->frame_offset;
+        if (ZSTD_decompress(pack->code[i], entry->size, frame, entry->frame_size) != entry->size)
+            refuse(pack, DAMAGED);
+    }
+    close_file(pack);
 }

@@ -77,6 +77,20 @@ def find_devices(
     return [device for device in listed if device.target in targets], results
 
 
+def find_devices_of(check: str, bench: Bench, target: str) -> tuple[list[Device], list[Result]]:
+    """The same for one target's kernels. If no GPU has that target, their packages are named."""
+    own = [gpu for gpu in bench.gpus if gpu.target == target]
+    if own or not bench.gpus:
+        return find_devices(check, bench, own)
+    results = []
+    for gpu in detect.wanted(bench.gpus):
+        message = f"these kernels are for {target}; the package for {gpu} is rocm-{gpu.target}."
+        fix = bench.installation.fix_for(str(gpu.target))
+        unknown = None if gpu.target else bench.obstacle(check, gpu)
+        results.append(unknown or Result(check, "skipped", "other-target", message, fix))
+    return [], results
+
+
 def select(device: Device) -> Step:
     return Step("starting HIP", "select", (device.target,))
 

@@ -10,7 +10,6 @@ from rocm_doctor.installation import blas_kernel_package, ggml_kernel_package
 from rocm_doctor.peer_copy import check_peer_copies
 from rocm_doctor.results import Result, reinstall
 from rocm_doctor.supervisor import Reply, Request, Step, ask_workers
-from rocm_doctor.topology import Gpu
 from rocm_doctor.variables import overrides
 
 MATMUL, BACKEND = "matmul", "backend"
@@ -25,10 +24,9 @@ def check_all(bench: Bench) -> list[Result]:
     return results + verdicts + _offer_to_ggml(bench, sound) + check_peer_copies(bench, peers)
 
 
-def check_kernels(check: str, bench: Bench, gpus: Sequence[Gpu]) -> list[Result]:
+def check_kernels(check: str, bench: Bench, devices: Sequence[Device]) -> list[Result]:
     """One package's part: MATMUL for rocBLAS's kernels, BACKEND for ggml's."""
-    devices, results = find_devices(check, bench, gpus)
-    return results + (_multiply if check == MATMUL else _offer_to_ggml)(bench, devices)
+    return (_multiply if check == MATMUL else _offer_to_ggml)(bench, devices)
 
 
 def check_overrides(check: str, variables: Mapping[str, str]) -> list[Result]:

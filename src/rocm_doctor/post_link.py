@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from rocm_doctor.installation import Installation, bad_manifest, ggml_kernel_package
 from rocm_doctor.linkage import check_linkage
+from rocm_doctor.manifest import Manifest
 from rocm_doctor.results import (
     EXIT_FINE,
     EXIT_PROBLEM,
@@ -34,10 +35,10 @@ def check_package(
     manifest = installation.manifests.get(package)
     if manifest is None:
         return [installation.unreadable.get(package) or bad_manifest(package, "it is missing")]
-    results = check_linkage(installation, [manifest]) + check_files(installation.prefix, [manifest])
+    results = check_linkage(installation, [manifest])
     if manifest.gfx is None or any_failed(results):
-        return results
-    return results + _check_kernels(installation, package, manifest.gfx, variables, timeout)
+        return results + check_files(installation.prefix, [manifest])
+    return results + _check_kernels(installation, manifest, variables, timeout)
 
 
 def verdict(package: str, results: Sequence[Result], mode: str) -> tuple[list[str], int]:
@@ -54,27 +55,24 @@ def verdict(package: str, results: Sequence[Result], mode: str) -> tuple[list[st
 
 
 def _check_kernels(
-    installation: Installation,
-    package: str,
-    target: str,
-    variables: Mapping[str, str],
-    timeout: float,
+    installation: Installation, manifest: Manifest, variables: Mapping[str, str], timeout: float
 ) -> list[Result]:
     # Most link scripts never get here, and need not wait for these.
-    from rocm_doctor import detect, matmul
-    from rocm_doctor.foreign import without_other_rocm
-    from rocm_doctor.gpu_test import Bench
-    from rocm_doctor.topology import read_gpus
+    from concurrent.futures import ThreadPoolExecutor
 
-    check = matmul.BACKEND if package == ggml_kernel_package(target) else matmul.MATMUL
-    gpus, results = read_gpus(), matmul.check_overrides(check, variables)
-    bench = Bench(installation, gpus, without_other_rocm(variables), timeout)
-    own = [gpu for gpu in gpus if gpu.target == target]
-    if own or not gpus:
-        return results + matmul.check_kernels(check, bench, own)
-    for gpu in detect.wanted(gpus):
-        message = f"these kernels are for {target}; the package for {gpu} is rocm-{gpu.target}."
-        fix = installation.fix_for(str(gpu.target))
-        unknown = None if gpu.target else bench.obstacle(check, gpu)
-        results.append(unknown or Result(check, "skipped", "other-target", message, fix))
-    return results
+    with ThreadPoolExecutor(1) as pool:
+        # Listing the GPUs reads no kernel file, so it need not wait for their hashes.
+        hashed = pool.submit(check_files, installation.prefix, [manifest])
+        from rocm_doctor import matmul
+        from rocm_doctor.foreign import without_other_rocm
+        from rocm_doctor.gpu_test import Bench, find_devices_of
+        from rocm_doctor.topology import read_gpus
+
+        target = str(manifest.gfx)
+        check = matmul.BACKEND if manifest.package == ggml_kernel_package(target) else matmul.MATMUL
+        bench = Bench(installation, read_gpus(), without_other_rocm(variables), timeout)
+        devices, reasons = find_devices_of(check, bench, target)
+    if any_failed(files := hashed.result()):
+        return files
+    overrides = matmul.check_overrides(check, variables)
+    return files + overrides + reasons + matmul.check_kernels(check, bench, devices)

@@ -56,7 +56,7 @@ class Job:
         try:
             importlib.import_module(module)
         except BaseException as error:  # A module may call exit().
-            # Not with the traceback module, which would double every worker's start-up time.
+            # Not with the traceback module, whose import would slow every worker's start.
             print(f"{type(error).__name__}: {error}", file=sys.stderr)
             raise StepError("import-failed", f"it raised {type(error).__name__}") from None
 
