@@ -24,7 +24,7 @@ Dispatcher::Kernel* Dispatcher::find_kernel(MemoryView& memory, uint64_t descrip
   if (const auto known = kernels_.find(descriptor); known != kernels_.end()) return &known->second;
   const auto symbol = find_kernel_symbol(memory, descriptor);
   if (!symbol) return nullptr;
-  return &kernels_.emplace(descriptor, Kernel{*symbol, isa::Program(device_)}).first->second;
+  return &kernels_.try_emplace(descriptor, *symbol, device_).first->second;
 }
 
 void Dispatcher::check_target(const KernelSymbol& symbol) const {

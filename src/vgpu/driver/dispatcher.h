@@ -28,6 +28,8 @@ class Dispatcher {
 
  private:
   struct Kernel {
+    Kernel(const KernelSymbol& symbol, const Device& device) : symbol(symbol), program(device) {}
+
     KernelSymbol symbol;
     isa::Program program;
   };

@@ -41,7 +41,8 @@ class Memory {
   std::map<const Device*, uint64_t> vram_used_;
 };
 
-// One dispatch's access to memory. It remembers recent allocations, so it must not outlive it.
+// One thread's access to memory for a dispatch. It remembers recent allocations, so it must not
+// outlive that dispatch.
 class MemoryView {
  public:
   MemoryView(const Memory& memory, const Device& device) : memory_(memory), device_(device) {}
@@ -69,7 +70,7 @@ class MemoryView {
   }
 
  private:
-  static constexpr unsigned kRecent = 4;
+  static constexpr unsigned kRecent = 8;
   const Allocation& look_up(uint64_t address, uint64_t bytes);
   uint8_t* decoy_for(const Allocation& allocation);
 

@@ -39,6 +39,8 @@ bool parse_record(const std::string& record, Settings& settings) {
     return !settings.devices.empty() && parse_feature(value, settings.devices.back());
   if (key == "execute")
     settings.execute = value == "1";
+  else if (key == "max-instructions")
+    settings.max_instructions = strtoull(value.c_str(), nullptr, 10);
   else if (key == "trace")
     settings.trace = value;
   else if (key == "fault" && !settings.devices.empty())

@@ -26,6 +26,7 @@ struct Device {
 
 struct Settings {
   bool execute = true;
+  uint64_t max_instructions = 0;  // of one workgroup
   std::string trace;
   std::map<std::string, int> refusals;  // the errno that opening a device file gives
   unsigned device_group = 0;

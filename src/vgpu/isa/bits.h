@@ -1,6 +1,8 @@
 // Bit manipulation that scalar and vector instructions share.
 #pragma once
 
+#include <algorithm>
+
 #include "isa/wave.h"
 
 namespace vgpu::isa {
@@ -9,9 +11,11 @@ namespace vgpu::isa {
 template <class T>
 T bit_field(T value, unsigned offset, unsigned width) {
   constexpr unsigned kBits = 8 * sizeof(T);
-  if (width == 0) return 0;
-  if (offset + width >= kBits) return value >> offset;
-  return T(std::make_unsigned_t<T>(value) << (kBits - offset - width)) >> (kBits - width);
+  // With no branch, so that loops over lanes are vectorised.
+  const unsigned end = std::min(offset + width, kBits);
+  const T field = T(std::make_unsigned_t<T>(value) << (kBits - end) % kBits) >>
+                  (kBits - end + offset) % kBits;
+  return width ? field : 0;
 }
 
 inline u32 bit_mask(u32 width, u32 offset) { return ((1u << (width & 31)) - 1) << (offset & 31); }

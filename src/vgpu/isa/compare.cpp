@@ -25,31 +25,33 @@ void add_test(Table& t, const std::string& name, F holds) {
     const auto execute = [=](Wave& wave, const Instruction& i) {
       const auto a = wave.read<A>(i[form.first_source]);
       const auto b = wave.read<B>(i[form.first_source + 1]);
-      u64 mask = 0;
-      for (const unsigned lane : wave.active()) mask |= u64{holds(a[lane], b[lane])} << lane;
+      const u64 mask = wave.exec() & lanes_where(wave.lanes, [&, holds](size_t lane) {
+        return holds(a[lane], b[lane]);
+      });
       if (form.first_source) wave.write_mask(i[0], mask);
       if (form.sets_exec) wave.write_mask(sgpr_pair(kExec), mask);
     };
-    t[form.prefix + name] = {execute, kParts, form.first_source};
+    t[form.prefix + name] = {execute, kParts, form.first_source, form.sets_exec};
   }
 }
 
 template <class T>
-Outcome outcome(T a, T b) {
-  return a < b ? kLess : a == b ? kEqual : a > b ? kGreater : kUnordered;
+unsigned outcome(T a, T b) {
+  return (a < b ? kLess : 0u) | (a == b ? kEqual : 0u) | (a > b ? kGreater : 0u) |
+         ((a != a) | (b != b) ? kUnordered : 0u);
 }
 
 template <class T, size_t Count>
 void add_conditions(Table& t, const std::string& type, const char* const (&names)[Count]) {
   for (unsigned outcomes = 0; outcomes < Count; ++outcomes)
     add_test<T, T>(t, names[outcomes] + ("_" + type),
-                   [=](T a, T b) -> bool { return outcomes & outcome(a, b); });
+                   [=](Held<T> a, Held<T> b) -> bool { return outcomes & outcome(a, b); });
 }
 
 // Bits 0 and 1 are the signalling and quiet NaNs; 2 to 9 run from -infinity to +infinity.
 template <class T>
 unsigned class_bit(T value) {
-  const u64 bits = bit_cast<Bits<T>>(value), size = bits & ~u64{kSignBit<T>};
+  const Bits<T> bits = bit_cast<Bits<T>>(value), size = bits & ~kSignBit<T>;
   if (size > kExponentBits<T>) return bits >> (kFractionBits<T> - 1) & 1;
   const unsigned rank = size == 0                    ? 0
                         : !(size & kExponentBits<T>) ? 1
@@ -61,8 +63,9 @@ unsigned class_bit(T value) {
 template <class T>
 void add_float(Table& t, const std::string& type) {
   add_conditions<T>(t, type, kFloatConditions);
-  add_test<T, u32>(t, "class_" + type,
-                   [](T a, u32 classes) -> bool { return classes >> class_bit(a) & 1; });
+  using Raw = std::conditional_t<kIsNarrow<T>, HalfBits, T>;
+  add_test<Raw, u32>(t, "class_" + type,
+                   [](Raw a, u32 classes) -> bool { return classes >> class_bit(a) & 1; });
   for (unsigned outcomes = 0; outcomes < std::size(kFloatConditions); ++outcomes)
     t["s_cmp_" + (kFloatConditions[outcomes] + ("_" + type))] = {
         [=](Wave& wave, const Instruction& i) {

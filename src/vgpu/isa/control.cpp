@@ -27,9 +27,15 @@ Operation half_barrier(Wave::State state) {
   }};
 }
 
-void set_mode(Wave& wave, const Instruction& i) {
+void set_register(Wave& wave, const Instruction& i) {
   constexpr unsigned kModeRegister = 1, kRoundingBits = 0x0f, kLastBit = 7;
+  constexpr unsigned kFlatScratchLow = 20, kFlatScratchHigh = 21;
   const unsigned offset = i.immediate >> 6 & 31, width = (i.immediate >> 11 & 31) + 1;
+  if (const unsigned id = i.immediate & 63; id == kFlatScratchLow || id == kFlatScratchHigh) {
+    // gfx10 passes on the base that it was given.
+    if (wave.read_scalar<u32>(i[1])) throw Fault("scratch memory cannot be moved");
+    return;
+  }
   if ((i.immediate & 63) != kModeRegister || offset + width - 1 > kLastBit)
     throw Fault("only the rounding and denormal modes can be set");
   const unsigned changed = ((1u << width) - 1) << offset;
@@ -76,14 +82,21 @@ void add_control(Table& t) {
                            "s_wait_samplecnt",
                            "s_wait_bvhcnt",
                            "s_wait_expcnt",
+                           "s_prefetch_data",
+                           "s_prefetch_inst",
                            "v_nop"})
-    t[hint] = enter(Wave::kRunning);
+    t[hint] = {[](Wave&, const Instruction&) {}, kOpaque};
 
   t["s_endpgm"] = enter(Wave::kEnded);
   t["s_barrier"] = enter(Wave::kAtBarrier);
   t["s_barrier_signal"] = half_barrier(Wave::kRunning);
   t["s_barrier_wait"] = half_barrier(Wave::kAtBarrier);
-  t["s_setreg_imm32_b32"] = {set_mode};
+  t["s_setreg_imm32_b32"] = t["s_setreg_b32"] = {set_register};
+  t["s_denorm_mode"] = {[](Wave& wave, const Instruction& i) {
+                          wave.denormals32 = i.immediate & 3;
+                          wave.denormals64 = i.immediate >> 2 & 3;
+                        },
+                        kOpaque};
   t["s_sleep"] = enter(Wave::kYielded);
   t["s_trap"] = {[](Wave&, const Instruction&) { throw Fault("the kernel trapped"); }, kOpaque};
   t["s_sendmsg"] = {[](Wave&, const Instruction& instruction) {

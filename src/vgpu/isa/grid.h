@@ -1,4 +1,4 @@
-// Executing a dispatch: its workgroups in turn, and in each the waves from barrier to barrier.
+// Executing a dispatch: its workgroups are shared out among the host's cores.
 #pragma once
 
 #include <atomic>

@@ -1,6 +1,7 @@
 // A decoded instruction, and the table that gives each mnemonic its meaning.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -17,6 +18,9 @@ struct Wave;
 constexpr unsigned kVcc = 106, kTtmp = 108, kM0 = 124, kExec = 126, kSgprs = 128;
 // Accumulation registers are numbered after the vector ones.
 constexpr unsigned kVgprs = 256;
+// After those come registers that no instruction names, for the values that DPP has moved.
+constexpr unsigned kSpareVgprs = 2;
+constexpr unsigned kMaxOperands = 5;
 
 // Part of a 32-bit register, as SDWA, op_sel and the .l and .h suffixes choose it.
 struct Part {
@@ -38,9 +42,20 @@ struct Operand {
   Kind kind = kNone;
   bool negate = false, absolute = false, sign_extend = false;
   Part part;
-  unsigned first = 0, count = 0;  // registers
-  int64_t integer = 0;
-  double real = 0;
+  uint16_t first = 0, count = 0;  // registers
+  uint32_t word = 0;              // a constant's bits, as a 32-bit operand
+  uint64_t wide = 0;              // and as a 64-bit one
+
+  bool is_plain() const { return !negate && !absolute && part.width == 32; }
+};
+
+// Where DPP takes each lane's first source from.
+struct LaneMove {
+  static constexpr uint8_t kNoLane = 0xff;
+  std::array<uint8_t, 64> sources;
+  unsigned rows = 15, banks = 15;  // those that are written
+  bool reads_zero = false;         // from a lane that is absent; otherwise nothing is written
+  bool reads_inactive = false;
 };
 
 // What may follow the operands. An operation lists those that it honours, and the decoder
@@ -55,17 +70,25 @@ enum Modifier : unsigned {
   kOpaque = 1 << 6,     // the operands are not registers or numbers: leave them as text
   kSelectors = 1 << 7,  // op_sel and op_sel_hi, which the operation reads itself
   kNegations = 1 << 8,  // neg_lo and neg_hi
+  kLaneMove = 1 << 9,   // DPP's, which the decoder itself honours
 };
 
 struct Operation {
   std::function<void(Wave&, const Instruction&)> execute;
   unsigned modifiers = 0;
   unsigned first_source = 1;  // the operands before it are written
+  bool sets_exec = false;
 };
 
 struct Instruction {
   const Operation* operation = nullptr;
-  std::vector<Operand> operands;
+  uint64_t address = 0;
+  unsigned size = 0;
+  // The instructions that came next so far: the following one, and a branch's target.
+  mutable const Instruction *following = nullptr, *target = nullptr;
+
+  std::array<Operand, kMaxOperands> operands;
+  unsigned operand_count = 0;
   int32_t offset = 0, offset0 = 0, offset1 = 0;
   bool offen = false, clamp = false;
   bool returns = false;  // an atomic's old value
@@ -75,29 +98,30 @@ struct Instruction {
   unsigned op_sel = 0, neg_lo = 0, neg_hi = 0;
   std::optional<unsigned> op_sel_hi;
 
-  uint64_t address = 0;
-  unsigned size = 0;
-  int16_t immediate = 0;  // the low half of the first word: SOPP's and SOPK's constant
+  int16_t immediate = 0;  // the low half of the first word: SOPP's and SOPK's constant, or DS's offset
   std::string text;
-  std::vector<Instruction> halves;  // of a dual-issue instruction
-  mutable const Instruction* successor = nullptr;
+  std::vector<Instruction> inner;  // the halves of a dual-issue instruction, or what DPP feeds
+  std::optional<LaneMove> move;
 
-  const Operand& operator[](unsigned index) const { return operands.at(index); }
+  const Operand& operator[](unsigned index) const { return operands[index]; }
 };
 
-// Keyed by gfx11's mnemonics, without _e32, _e64 and _sdwa. The decoder renames the others.
+// Keyed by gfx11's mnemonics, without _e32, _e64, _sdwa and _dpp. The decoder renames the others.
 using Table = std::unordered_map<std::string, Operation>;
 
 void add_control(Table& table);
 void add_scalar(Table& table);
 void add_vector_integer(Table& table);
 void add_vector_float(Table& table);
+void add_division(Table& table);
 void add_packed(Table& table);
 void add_mixed(Table& table);
-void add_matrix(Table& table);
+void add_mfma(Table& table);
+void add_wmma(Table& table);
 void add_compare(Table& table);
 void add_lanes(Table& table);
 void add_memory(Table& table);
 void add_lds(Table& table);
+void add_scratch(Table& table);
 
 }  // namespace vgpu::isa

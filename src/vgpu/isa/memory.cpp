@@ -6,124 +6,166 @@
 namespace vgpu::isa {
 namespace {
 
+u64 scalar_address(const Wave& wave, const Instruction& i) {
+  const i64 offset = i[2].kind == Operand::kSgpr ? wave.read_scalar<u32>(i[2]) : i[2].wide;
+  return wave.read_scalar<u64>(i[1]) + offset + i.offset;
+}
+
 void scalar_load(Wave& wave, const Instruction& i) {
   const Operand& target = i[0];
   if (target.kind != Operand::kSgpr) throw Fault("the result is not a scalar register");
-  const i64 offset = i[2].kind == Operand::kSgpr ? wave.read_scalar<u32>(i[2]) : i[2].integer;
-  const u64 address = (wave.read_scalar<u64>(i[1]) + offset + i.offset) & ~u64{3};
-  memcpy(&wave.sgprs[target.first], wave.memory.at(address, 4 * target.count), 4 * target.count);
+  const u8* source = wave.memory.at(scalar_address(wave, i) & ~u64{3}, 4 * target.count);
+  memcpy(&wave.sgprs[target.first], source, 4 * target.count);
+}
+
+template <class T>
+void narrow_scalar_load(Wave& wave, const Instruction& i) {
+  wave.write_scalar<u32>(i[0], wave.memory.read<T>(scalar_address(wave, i) & -sizeof(T)));
 }
 
 // A 64-bit address in each lane, or a scalar base and a 32-bit offset in each lane.
 class Global {
  public:
+  static constexpr unsigned kGranule = kWidestAccess;
+
   Global(Wave& wave, const Instruction& i, const Operand& address) : wave_(wave) {
-    const Operand& base = i.operands.back();
+    const Operand& base = i[i.operand_count - 1];
+    const u32* low = wave.vgpr(address);
+    u64 start = i.offset;
     if (base.kind == Operand::kSgpr) {
-      const u64 start = wave.read_scalar<u64>(base);
-      const u32* offsets = wave.vgpr(address);
-      for (const unsigned lane : wave.active()) addresses_[lane] = start + offsets[lane];
+      start += wave.read_scalar<u64>(base);
+      each_lane(wave.lanes, [&](size_t n) { addresses_[n] = start + low[n]; });
     } else {
-      addresses_ = wave.read<u64>(address);
+      const u32* high = wave.vgpr(address, 1);
+      each_lane(wave.lanes, [&](size_t n) { addresses_[n] = start + (low[n] | u64{high[n]} << 32); });
     }
-    for (const unsigned lane : wave.active()) addresses_[lane] += i.offset;
   }
 
-  u8* at(unsigned lane, unsigned offset, unsigned bytes) {
-    return wave_.memory.at(addresses_[lane] + offset, bytes);
+  Places locate(unsigned, unsigned bytes, u8* nowhere) const {
+    const u64 exec = wave_.exec();
+    Places places;
+    // Nearly always, one allocation holds every lane's bytes.
+    u64 strays = 0;
+    if (exec) {
+      const Allocation& first = wave_.memory.holder(addresses_[__builtin_ctzll(exec)], bytes);
+      const u64 start = first.address, last = first.size - bytes;
+      const u64 host = reinterpret_cast<u64>(first.host);
+      for (size_t lane = 0, lanes = wave_.lanes & -kBlock; lane < lanes; ++lane) {
+        const u64 offset = addresses_[lane] - start;
+        places[lane] = reinterpret_cast<u8*>(host + offset);
+        strays |= offset | (last - offset);
+      }
+    }
+    if (i64(strays) < 0)
+      for (const unsigned lane : wave_.active())
+        places[lane] = wave_.memory.at(addresses_[lane], bytes);
+    for (const unsigned lane : LanesOf{~exec & wave_.all_lanes}) places[lane] = nowhere;
+    return places;
   }
 
  protected:
-  Wave& wave_;
   Lanes<u64> addresses_;
+  Wave& wave_;
 };
 
-// The same, but an address may also mean LDS.
+// The same, but an address may also mean LDS or scratch.
 struct Flat : Global {
   using Global::Global;
 
-  u8* at(unsigned lane, unsigned offset, unsigned bytes) {
-    const u64 address = addresses_[lane] + offset;
-    if (address >> 32 == kLdsAperture >> 32) return lds_at(wave_, address, bytes);
-    return wave_.memory.at(address, bytes);
+  Places locate(unsigned, unsigned bytes, u8* nowhere) const {
+    return locate_each(wave_, nowhere, [&](unsigned lane) {
+      const u64 address = addresses_[lane], window = address >> 32 << 32;
+      if (window == kLdsAperture) return lds_at(wave_, address, bytes);
+      if (window == kScratchAperture) return scratch_at(wave_, lane, u32(address), bytes);
+      return wave_.memory.at(address, bytes);
+    });
   }
 };
 
 // Operands: data, the lanes' offsets, the buffer's descriptor, a scalar offset.
 class Buffer {
  public:
-  Buffer(Wave& wave, const Instruction& i) : memory_(wave.memory) {
+  static constexpr unsigned kGranule = 4;
+
+  Buffer(Wave& wave, const Instruction& i)
+      : offsets_(wave.read<u32>(i.offen ? i[1] : Operand{})), wave_(wave) {
     if (i[2].kind != Operand::kSgpr || i[2].count != 4)
       throw Fault("there is no buffer descriptor");
     const u32* descriptor = &wave.sgprs[i[2].first];
+    base_ = descriptor[0] | u64{descriptor[1] & 0xffff} << 32;
+    size_ = descriptor[2];
+    const u32 scalar_offset = wave.read_scalar<u32>(i[3]);
+    is_scratch_ = descriptor[1] == kScratchDescriptor[1] && descriptor[3] == kScratchDescriptor[3];
+    if (is_scratch_) {
+      // Its base and scalar offset count the bytes of all lanes together.
+      start_ = u32(base_ + scalar_offset) / wave.lanes + i.offset;
+      return;
+    }
     const bool swizzled = descriptor[1] >> 30, adds_lane = descriptor[3] >> 23 & 1;
     const bool is_raw = wave.architecture.chooses_range_check
                             ? (descriptor[3] >> 28 & 3) == kRawRangeCheck
                             : (descriptor[1] >> 16 & 0x3fff) == 0;
-    if (swizzled || adds_lane || !is_raw)
-      throw Fault("only raw buffers are implemented, and so no scratch memory");
-    base_ = descriptor[0] | u64{descriptor[1] & 0xffff} << 32;
-    size_ = descriptor[2];
-    scalar_offset_ = wave.read_scalar<u32>(i[3]);
-    offsets_ = wave.read<u32>(i.offen ? i[1] : Operand{});
-    instruction_offset_ = i.offset;
+    if (swizzled || adds_lane || !is_raw) throw Fault("only raw buffers are implemented");
+    start_ = u64{scalar_offset} + i.offset;
   }
 
-  u8* at(unsigned lane, unsigned offset, unsigned bytes) {
-    const u64 start = scalar_offset_ + offsets_[lane] + instruction_offset_ + offset;
-    return start + bytes <= size_ ? memory_.at(base_ + start, bytes) : nullptr;
+  Places locate(unsigned offset, unsigned bytes, u8* nowhere) const {
+    return locate_each(wave_, nowhere, [&](unsigned lane) {
+      const u64 start = start_ + offsets_[lane] + offset;
+      if (is_scratch_) return scratch_at(wave_, lane, u32(start), bytes);
+      return start + bytes <= size_ ? wave_.memory.at(base_ + start, bytes) : nullptr;
+    });
   }
 
  private:
   static constexpr unsigned kRawRangeCheck = 3;
 
-  MemoryView& memory_;
-  u64 base_, size_, scalar_offset_, instruction_offset_;
-  Lanes<u32> offsets_;
+  const Lanes<u32> offsets_;
+  Wave& wave_;
+  u64 base_, size_, start_;
+  bool is_scratch_;
 };
 
 template <class Space>
-void store_or_spoil(Wave& wave, Space& space, const Width& width, const Operand& source) {
+void store_or_spoil(Wave& wave, const Space& space, const Width& width, const Operand& source) {
   store(wave, space, width, source);
   if (!wave.memory.spoils_next_store) return;
   // The top bit of a half's or a float's exponent: no tolerance hides that.
   constexpr u8 kExponentBit = 0x40;
   const unsigned bytes = std::min(width.bytes, 4u);
+  const Places places = space.locate(0, bytes, nullptr);
   for (const unsigned lane : wave.active()) {
-    if (u8* stored = space.at(lane, 0, bytes)) {
-      stored[bytes - 1] ^= kExponentBit;
-      wave.memory.spoils_next_store = false;
-      return;
-    }
+    if (!places[lane]) continue;
+    places[lane][bytes - 1] ^= kExponentBit;
+    wave.memory.spoils_next_store = false;
+    return;
   }
-}
-
-template <class T, class Space>
-void run_atomic(Wave& wave, const Instruction& i, const Atomic& atomic) {
-  if constexpr (std::is_same_v<Space, Buffer>) {
-    // The old value replaces the data.
-    Buffer buffer(wave, i);
-    modify<T>(wave, i, buffer, atomic, i[0]);
-  } else {
-    const unsigned address = i.returns ? 1 : 0;
-    Space space(wave, i, i[address]);
-    modify<T>(wave, i, space, atomic, i[address + 1]);
-  }
-}
-
-template <class T, class Space>
-void add_atomics(Table& t, const std::string& prefix, unsigned modifiers) {
-  for (const Atomic& atomic : kAtomics)
-    t[prefix + format("%s_%s%zu", atomic.name, atomic.type, 8 * sizeof(T))] =
-        t[prefix + atomic.old_name + (sizeof(T) == 8 ? "_x2" : "")] = {
-            [&atomic](Wave& wave, const Instruction& i) { run_atomic<T, Space>(wave, i, atomic); },
-            modifiers | kOffsets | kCachePolicy};
 }
 
 template <class Space>
-void add_atomics(Table& t, const std::string& prefix, unsigned modifiers = 0) {
-  add_atomics<u32, Space>(t, prefix + "_atomic_", modifiers);
-  add_atomics<u64, Space>(t, prefix + "_atomic_", modifiers);
+void run_atomic(Wave& wave, const Instruction& i, const Atomic& atomic) {
+  // In a buffer instruction, the old value replaces the data.
+  constexpr bool kIsBuffer = std::is_same_v<Space, Buffer>;
+  const unsigned address = i.returns ? 1 : 0;
+  const Operand& data = i[kIsBuffer ? 0 : address + 1];
+  Operand expected = data;
+  expected.first += atomic.bytes / 4;
+  const Places places = [&] {
+    if constexpr (kIsBuffer)
+      return Buffer(wave, i).locate(0, atomic.bytes, nullptr);
+    else
+      return Space(wave, i, i[address]).locate(0, atomic.bytes, nullptr);
+  }();
+  modify(wave, i, atomic, places, data, expected, i.returns ? &i[0] : nullptr);
+}
+
+template <class Space>
+void add_atomics(Table& t, const std::string& space, unsigned modifiers = 0) {
+  const std::string prefix = space + "_atomic_";
+  for (const Atomic& atomic : atomics())
+    t[prefix + atomic.name + "_" + atomic.type] = t[prefix + atomic.old_name] = {
+        [&atomic](Wave& wave, const Instruction& i) { run_atomic<Space>(wave, i, atomic); },
+        modifiers | kOffsets | kCachePolicy};
 }
 
 template <class Space>
@@ -147,6 +189,10 @@ void add_addressed(Table& t, const std::string& prefix) {
 void add_memory(Table& t) {
   for (const char* width : {"b32", "b64", "b96", "b128", "b256", "b512"})
     t[std::string("s_load_") + width] = {scalar_load, kOffsets | kCachePolicy};
+  t["s_load_u8"] = {narrow_scalar_load<u8>, kOffsets | kCachePolicy};
+  t["s_load_i8"] = {narrow_scalar_load<i8>, kOffsets | kCachePolicy};
+  t["s_load_u16"] = {narrow_scalar_load<u16>, kOffsets | kCachePolicy};
+  t["s_load_i16"] = {narrow_scalar_load<i16>, kOffsets | kCachePolicy};
 
   add_addressed<Global>(t, "global");
   add_addressed<Flat>(t, "flat");

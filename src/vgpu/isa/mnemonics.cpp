@@ -11,6 +11,7 @@ constexpr struct {
   unsigned last_generation = ~0u;  // later ones use the old text for something else
 } kRenames[] = {
     // Encodings.
+    {"_dpp$", "$"},
     {"_e32$", "$"},
     {"_e64$", "$"},
     {"_sdwa$", "$"},
@@ -55,6 +56,8 @@ constexpr struct {
     {"_sbyte_d16_hi$", "_d16_hi_i8$"},
     {"_byte_d16_hi$", "_d16_hi_b8$"},
     {"_short_d16_hi$", "_d16_hi_b16$"},
+    {"ds_wrxchg", "ds_storexchg"},
+    {"v_cvt_pkrtz_", "v_cvt_pk_rtz_"},
     {"ds_read", "ds_load"},
     {"ds_write", "ds_store"},
     {"2st64_", "2_stride64_"},

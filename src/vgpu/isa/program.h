@@ -10,10 +10,12 @@ class Program {
  public:
   explicit Program(const Device& device) : device_(device) {}
 
+  // For any thread. The instruction stays where it is.
   const Instruction& at(MemoryView& memory, uint64_t address);
 
  private:
   const Device& device_;
+  std::mutex mutex_;
   std::unordered_map<uint64_t, Instruction> instructions_;
 };
 

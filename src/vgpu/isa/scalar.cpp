@@ -150,6 +150,8 @@ void add_scalar(Table& t) {
   t["s_mul_hi_u32"] = compute(kKeepsScc, [](u32 a, u32 b) { return u32(u64{a} * b >> 32); });
   t["s_mul_hi_i32"] = compute(kKeepsScc, [](i32 a, i32 b) { return i32(i64{a} * b >> 32); });
   t["s_abs_i32"] = compute(kSccIfNonZero, [](i32 a) { return a < 0 ? -u32(a) : u32(a); });
+  t["s_absdiff_i32"] =
+      compute(kSccIfNonZero, [](u32 a, u32 b) { return i32(a - b) < 0 ? b - a : a - b; });
   t["s_sext_i32_i8"] = compute(kKeepsScc, [](u32 a) -> i32 { return i8(a); });
   t["s_sext_i32_i16"] = compute(kKeepsScc, [](u32 a) -> i32 { return i16(a); });
   t["s_brev_b32"] = compute(kKeepsScc, [](u32 a) { return reversed(a); });
@@ -166,6 +168,9 @@ void add_scalar(Table& t) {
 
   t["s_movk_i32"] = {
       [](Wave& wave, const Instruction& i) { wave.write_scalar<i32>(i[0], i.immediate); }};
+  t["s_cmovk_i32"] = {[](Wave& wave, const Instruction& i) {
+    if (wave.scc) wave.write_scalar<i32>(i[0], i.immediate);
+  }};
   t["s_addk_i32"] = {[](Wave& wave, const Instruction& i) {
     i32 sum;
     wave.scc = __builtin_add_overflow(wave.read_scalar<i32>(i[0]), i.immediate, &sum);

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "isa/bits.h"
+#include "isa/wave.h"
 
 namespace vgpu::isa {
 
@@ -43,50 +43,58 @@ constexpr Width kStores[] = {
     {"d16_hi_b16", 2, false, kHighHalf},
 };
 
-// memcpy is many times faster when its size is a constant.
-inline void copy_small(void* to, const void* from, unsigned bytes) {
-  if (bytes == 4)
-    memcpy(to, from, 4);
-  else if (bytes == 2)
-    memcpy(to, from, 2);
-  else
-    memcpy(to, from, 1);
+// Where each lane's bytes are.
+using Places = Lanes<u8*>;
+
+// A Space has `Places locate(offset, bytes, nowhere)`. A lane that is inactive, or out of a range
+// that the chip itself checks, gets `nowhere`: such a load gives zero and such a store is dropped.
+// Ranges are checked for kGranule bytes at a time. A Space reads the address registers when it is
+// made, so a load may overwrite them.
+
+// For a Space that finds each lane's place on its own.
+template <class F>
+Places locate_each(const Wave& wave, u8* nowhere, F place) {
+  Places places;
+  each_lane(wave.lanes, [&](size_t lane) { places[lane] = nowhere; });
+  for (const unsigned lane : wave.active())
+    if (u8* found = place(lane)) places[lane] = found;
+  return places;
 }
 
-// A Space has `u8* at(lane, offset, bytes)`, which is null where the access is out of range:
-// such a load gives zero and such a store is dropped, dword by dword. It reads the address
-// registers when it is made, so a load may overwrite them.
+// Between these places and an operand's registers, from its `first` on.
+void gather(Wave& wave, const Places& places, const Width& width, unsigned bytes,
+            const Operand& target, unsigned first);
+void scatter(const Wave& wave, const Places& places, const Width& width, unsigned bytes,
+             const Operand& source, unsigned first);
+
+constexpr unsigned kWidestAccess = 16;
 
 template <class Space>
-void load(Wave& wave, Space& space, const Width& width, const Operand& target, unsigned first = 0) {
-  const unsigned bytes = std::min(width.bytes, 4u);
-  const u32 written = ~0u >> (32 - width.part.width) << width.part.shift;
-  const u32 kept = wave.architecture.loads_whole_registers ? 0 : ~written;
-  for (unsigned offset = 0; offset < width.bytes; offset += 4) {
-    u32* words = wave.vgpr(target, first + offset / 4);
-    for (const unsigned lane : wave.active()) {
-      u32 value = 0;
-      if (const u8* source = space.at(lane, offset, bytes)) copy_small(&value, source, bytes);
-      if (width.is_signed) value = bit_field(i32(value), 0, 8 * bytes);
-      words[lane] = (words[lane] & kept) | (value << width.part.shift & written);
-    }
-  }
+void load(Wave& wave, const Space& space, const Width& width, const Operand& target,
+          unsigned first = 0) {
+  u8 zeros[kWidestAccess] = {};
+  const unsigned bytes = std::min(width.bytes, Space::kGranule);
+  for (unsigned offset = 0; offset < width.bytes; offset += bytes)
+    gather(wave, space.locate(offset, bytes, zeros), width, bytes, target, first + offset / 4);
 }
 
 template <class Space>
-void store(Wave& wave, Space& space, const Width& width, const Operand& source) {
-  const unsigned bytes = std::min(width.bytes, 4u);
-  for (unsigned offset = 0; offset < width.bytes; offset += 4) {
-    const u32* words = wave.vgpr(source, offset / 4);
-    for (const unsigned lane : wave.active()) {
-      const u32 value = words[lane] >> width.part.shift;
-      if (u8* target = space.at(lane, offset, bytes)) copy_small(target, &value, bytes);
-    }
-  }
+void store(Wave& wave, const Space& space, const Width& width, const Operand& source) {
+  u8 dropped[kWidestAccess];
+  const unsigned bytes = std::min(width.bytes, Space::kGranule);
+  for (unsigned offset = 0; offset < width.bytes; offset += bytes)
+    scatter(wave, space.locate(offset, bytes, dropped), width, bytes, source, offset / 4);
 }
 
 inline u8* lds_at(Wave& wave, u32 address, unsigned bytes) {
   return u64{address} + bytes <= wave.lds.size() ? &wave.lds[address] : nullptr;
 }
+
+// Before gfx11, kernels reach scratch through the buffer that this describes: swizzled, and with
+// the lane's number as its index.
+constexpr std::array<u32, 4> kScratchDescriptor = {0, 1u << 31, ~0u, 1u << 23};
+
+// Throws a Fault outside the lane's private memory.
+u8* scratch_at(Wave& wave, unsigned lane, u64 address, unsigned bytes);
 
 }  // namespace vgpu::isa

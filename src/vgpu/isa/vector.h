@@ -12,11 +12,11 @@ template <class F, class Result, class... Sources, size_t... Index>
 Operation per_lane(F function, Result (F::*)(Sources...) const, std::index_sequence<Index...>,
                    unsigned first_source) {
   const auto execute = [=](Wave& wave, const Instruction& instruction) {
-    [&](const Lanes<Sources>&... sources) {
-      Lanes<Result> results;
+    [&](const Lanes<Held<Sources>>&... sources) __attribute__((flatten)) {
+      Lanes<Held<Result>> results;
       // Inactive lanes too: no function traps, and a plain loop is vectorised.
-      for (unsigned lane = 0; lane < wave.lanes; ++lane) results[lane] = function(sources[lane]...);
-      wave.write(instruction, results);
+      each_lane(wave.lanes, [&](size_t lane) { results[lane] = function(sources[lane]...); });
+      wave.write<Result>(instruction, instruction[0], results);
     }(wave.read<Sources>(instruction[first_source + Index])...);
   };
   return {execute, kParts | (kIsReal<Result> ? kClamp | kScale : 0)};

@@ -12,7 +12,13 @@ from typing import NoReturn
 from rocm_vgpu import faults, files, launch, machine, targets
 from rocm_vgpu.errors import LaunchError
 
-_USAGE = "rocm-vgpu --gfx G[,G...] [--trace FILE] [--no-execute] [--fault NAME[=GPU]] -- COMMAND..."
+_USAGE = (
+    "rocm-vgpu --gfx G[,G...] [--trace FILE] [--no-execute] [--fault NAME[=GPU]] "
+    "[--max-instructions N] -- COMMAND..."
+)
+_MAX_INSTRUCTIONS = 10**9
+# What the library is compiled for: x86-64-v3, as the kernel names its parts.
+_PROCESSOR_FLAGS = ("avx2", "bmi2", "f16c", "fma")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -42,6 +48,7 @@ def _run(arguments: Sequence[str], home: Path) -> int:
     if not command:
         raise LaunchError("there is no command to run.", _USAGE)
 
+    _require_processor()
     asked = [faults.parse(text, len(chosen)) for text in options.fault]
     virtual = machine.Machine(
         gpus=[
@@ -52,6 +59,7 @@ def _run(arguments: Sequence[str], home: Path) -> int:
         cpu_cores=os.cpu_count() or 1,
         memory_bytes=os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"),
         execute=not options.no_execute,
+        max_instructions=options.max_instructions,
         trace=_start_trace(options.trace) if options.trace else None,
         faults=faults.names_for(None, asked),
     )
@@ -86,8 +94,30 @@ def _parser(known: Sequence[str]) -> argparse.ArgumentParser:
         help="break something, on every GPU or on the one at that position in --gfx, from 0. "
         + "; ".join(f"{name}: {effect}" for name, effect in faults.EFFECTS.items()),
     )
+    parser.add_argument(
+        "--max-instructions",
+        type=_count,
+        default=_MAX_INSTRUCTIONS,
+        metavar="N",
+        help="stop a kernel once one workgroup has run this many (default: %(default)s)",
+    )
     parser.add_argument("command", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
     return parser
+
+
+def _count(text: str) -> int:
+    with suppress(ValueError):
+        if 0 < (count := int(text)) < 2**63:
+            return count
+    raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 2^63 - 1")
+
+
+def _require_processor() -> None:
+    flags = Path("/proc/cpuinfo").read_text().split()
+    if lacking := [flag for flag in _PROCESSOR_FLAGS if flag not in flags]:
+        raise LaunchError(
+            f"this processor lacks {', '.join(lacking)}.", "run it on an x86-64-v3 processor"
+        )
 
 
 def _device_group() -> int:

@@ -1,0 +1,75 @@
+#include "isa/compute_unit.h"
+
+#include <algorithm>
+#include <cinttypes>
+
+namespace vgpu::isa {
+namespace {
+
+// A wave that waits for another in a loop must let it run.
+constexpr unsigned kTimeSlice = 1 << 16;
+
+}  // namespace
+
+u64 ComputeUnit::run(u64 group) {
+  start_.begin(group, waves_);
+  const auto any = [&](Wave::State state) {
+    return std::any_of(waves_.begin(), waves_.end(),
+                       [=](const Wave& wave) { return wave.state == state; });
+  };
+  const u64 limit = settings().max_instructions;
+  u64 executed = 0;
+  while (any(Wave::kRunning) && !is_abandoned_()) {
+    for (Wave& wave : waves_) {
+      if (wave.state != Wave::kRunning) continue;
+      if (executed > limit)
+        fail(format("a workgroup has not ended after %" PRIu64
+                    " instructions (--max-instructions), and is at",
+                    limit),
+             fetch(wave.pc));
+      executed += run_slice(wave);
+    }
+    // A barrier opens when every wave has reached it or ended.
+    const bool opens = !any(Wave::kRunning) && !any(Wave::kYielded);
+    for (Wave& wave : waves_)
+      if (wave.state == (opens ? Wave::kAtBarrier : Wave::kYielded)) wave.state = Wave::kRunning;
+  }
+  return executed;
+}
+
+unsigned ComputeUnit::run_slice(Wave& wave) {
+  const Instruction* current = &fetch(wave.pc);
+  for (unsigned executed = 1;; ++executed) {
+    const u64 following = wave.pc = current->address + current->size;
+    try {
+      current->operation->execute(wave, *current);
+    } catch (const std::exception& error) {
+      fail(error.what(), *current);
+    }
+    if (wave.state != Wave::kRunning || executed == kTimeSlice) return executed;
+
+    // Other threads follow and set the same links.
+    const Instruction** link = wave.pc == following ? &current->following : &current->target;
+    current = __atomic_load_n(link, __ATOMIC_ACQUIRE);
+    if (!current || current->address != wave.pc)
+      __atomic_store_n(link, current = &fetch(wave.pc), __ATOMIC_RELEASE);
+  }
+}
+
+const Instruction& ComputeUnit::fetch(u64 address) try {
+  const Instruction*& known = resumed_[address / 4 % resumed_.size()];
+  if (!known || known->address != address) known = &program_.at(memory_, address);
+  return *known;
+} catch (const Fault& fault) {
+  throw Fault(fault.what() + place(address));
+}
+
+void ComputeUnit::fail(const std::string& cause, const Instruction& instruction) const {
+  throw Fault(cause + ": `" + instruction.text + "`" + place(instruction.address));
+}
+
+std::string ComputeUnit::place(u64 address) const {
+  return format(" (at byte %" PRId64 ")", i64(address - start_.entry()));
+}
+
+}  // namespace vgpu::isa
