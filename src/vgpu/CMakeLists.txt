@@ -16,7 +16,7 @@ target_compile_options(rocm-vgpu PRIVATE -Wall -Wextra -Werror -ffp-contract=off
 # Loops over lanes become AVX2 code; the launcher checks the processor. Registers have no type.
 target_compile_options(rocm-vgpu PRIVATE
   -march=x86-64-v3 -mtune=skylake -fno-math-errno -fno-trapping-math -fno-strict-aliasing
-  -fno-stack-protector)
+  -fno-stack-protector -fno-tree-loop-distribute-patterns)
 # The library is loaded before everything else, so it must bring no C++ runtime with it.
 target_link_options(rocm-vgpu PRIVATE
   -static-libstdc++ -static-libgcc

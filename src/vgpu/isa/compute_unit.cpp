@@ -39,14 +39,19 @@ u64 ComputeUnit::run(u64 group) {
 
 unsigned ComputeUnit::run_slice(Wave& wave) {
   const Instruction* current = &fetch(wave.pc);
-  for (unsigned executed = 1;; ++executed) {
+  for (unsigned executed = 0;;) {
+    executed += 1 + current->hints;
     const u64 following = wave.pc = current->address + current->size;
+    // A kernel's instructions and its waves' registers do not fit in the first cache together.
+    const auto* likely = reinterpret_cast<const char*>(__atomic_load_n(&current->following, __ATOMIC_RELAXED));
+    __builtin_prefetch(likely);
+    __builtin_prefetch(likely + 64);
     try {
       current->operation->execute(wave, *current);
     } catch (const std::exception& error) {
       fail(error.what(), *current);
     }
-    if (wave.state != Wave::kRunning || executed == kTimeSlice) return executed;
+    if (wave.state != Wave::kRunning || executed >= kTimeSlice) return executed;
 
     // Other threads follow and set the same links.
     const Instruction** link = wave.pc == following ? &current->following : &current->target;
@@ -60,12 +65,12 @@ const Instruction& ComputeUnit::fetch(u64 address) try {
   const Instruction*& known = resumed_[address / 4 % resumed_.size()];
   if (!known || known->address != address) known = &program_.at(memory_, address);
   return *known;
-} catch (const Fault& fault) {
-  throw Fault(fault.what() + place(address));
+} catch (const Program::BadCode& fault) {
+  throw Fault(fault.what() + place(fault.address));
 }
 
 void ComputeUnit::fail(const std::string& cause, const Instruction& instruction) const {
-  throw Fault(cause + ": `" + instruction.text + "`" + place(instruction.address));
+  throw Fault(cause + ": `" + instruction.text + "`" + place(instruction.address + instruction.hint_bytes));
 }
 
 std::string ComputeUnit::place(u64 address) const {

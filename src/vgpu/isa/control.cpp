@@ -85,7 +85,7 @@ void add_control(Table& t) {
                            "s_prefetch_data",
                            "s_prefetch_inst",
                            "v_nop"})
-    t[hint] = {[](Wave&, const Instruction&) {}, kOpaque};
+    t[hint] = {nullptr, kOpaque};
 
   t["s_endpgm"] = enter(Wave::kEnded);
   t["s_barrier"] = enter(Wave::kAtBarrier);

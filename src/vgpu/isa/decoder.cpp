@@ -117,6 +117,9 @@ Instruction decode_single(Text text, const Architecture& architecture) {
     else if (!(apply_modifier(*word, instruction) & (found->second.modifiers | kLaneMove)))
       throw Fault("unknown operand or modifier " + std::string(*word));
   }
+  instruction.is_plain = instruction[0].kind == Operand::kVgpr && !instruction.clamp &&
+                         std::all_of(instruction.operands.begin(), instruction.operands.end(),
+                                     std::mem_fn(&Operand::is_plain));
   return instruction.move ? with_lanes_moved(std::move(instruction), architecture) : instruction;
 }
 

@@ -2,6 +2,7 @@
 
 #include <sched.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "isa/compute_unit.h"
@@ -9,8 +10,10 @@
 namespace vgpu::isa {
 namespace {
 
-// Starting a thread takes about as long as this many instructions, and most dispatches are tiny.
-constexpr u64 kWorthAThread = 5000;
+// Starting a thread pays from about this many instructions on, and most dispatches are tiny.
+constexpr u64 kWorthAThread = 20000;
+// HIP's host thread spins while it waits. Among more threads than cores it gets less time.
+constexpr unsigned kExtraThreads = 6;
 
 unsigned cores() {
   cpu_set_t allowed;
@@ -30,9 +33,11 @@ class Grid {
     bool asked = false;
     work(memory, [&](u64 executed, u64 done) {
       const u64 left = start_.group_count() - done;
-      if (asked || executed / done * left < 2 * kWorthAThread) return;
+      const u64 worthwhile = executed / done * left / kWorthAThread;
+      if (asked || worthwhile < 2) return;
       asked = true;
-      for (u64 count = std::min<u64>(cores(), left); helpers.size() + 1 < count;)
+      const u64 count = std::min<u64>({cores() + kExtraThreads, left, worthwhile});
+      while (helpers.size() + 1 < count)
         helpers.emplace_back([this, for_helpers]() mutable { work(for_helpers, [](u64, u64) {}); });
     });
     for (std::thread& helper : helpers) helper.join();

@@ -74,21 +74,24 @@ enum Modifier : unsigned {
 };
 
 struct Operation {
-  std::function<void(Wave&, const Instruction&)> execute;
+  std::function<void(Wave&, const Instruction&)> execute;  // empty for a hint
   unsigned modifiers = 0;
   unsigned first_source = 1;  // the operands before it are written
   bool sets_exec = false;
 };
 
-struct Instruction {
+// What every execution reads comes first, to share cache lines.
+struct alignas(64) Instruction {
   const Operation* operation = nullptr;
+  // These take in the hints before it, which are passed over together.
   uint64_t address = 0;
-  unsigned size = 0;
+  uint16_t size = 0, hint_bytes = 0, hints = 0;
+  uint8_t operand_count = 0;
+  bool is_plain = false;  // its result is a vector register, and nothing has a modifier
   // The instructions that came next so far: the following one, and a branch's target.
   mutable const Instruction *following = nullptr, *target = nullptr;
 
   std::array<Operand, kMaxOperands> operands;
-  unsigned operand_count = 0;
   int32_t offset = 0, offset0 = 0, offset1 = 0;
   bool offen = false, clamp = false;
   bool returns = false;  // an atomic's old value

@@ -15,7 +15,9 @@ void scalar_load(Wave& wave, const Instruction& i) {
   const Operand& target = i[0];
   if (target.kind != Operand::kSgpr) throw Fault("the result is not a scalar register");
   const u8* source = wave.memory.at(scalar_address(wave, i) & ~u64{3}, 4 * target.count);
-  memcpy(&wave.sgprs[target.first], source, 4 * target.count);
+  // memcpy is many times faster when its size is a constant.
+  u32* const words = &wave.sgprs[target.first];
+  for (unsigned word = 0; word < target.count; ++word) memcpy(words + word, source + 4 * word, 4);
 }
 
 template <class T>

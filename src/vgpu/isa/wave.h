@@ -71,6 +71,14 @@ struct Wave {
     if (sizeof(T) == 8) sgprs[operand.first + 1] = u64(value) >> 32;
   }
 
+  // The 32 lanes of a plain operand: the register itself, or `filled` with a scalar.
+  const u32* view(const Operand& operand, u32* filled) const {
+    if (operand.kind == Operand::kVgpr) return vgpr(operand.first);
+    const u32 value = read_scalar<u32>(operand);
+    each_lane(kBlock, [&](size_t lane) { filled[lane] = value; });
+    return filled;
+  }
+
   // Every lane's value, after the operand's modifiers.
   template <class T>
   Lanes<Held<T>> read(const Operand& operand) const;

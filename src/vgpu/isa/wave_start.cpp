@@ -62,7 +62,7 @@ void WaveStart::begin(u64 group, std::vector<Wave>& waves) const {
     wave.pc = entry() + (preloaded_words() ? kPreloadPrologue : 0);
     wave.denormals32 = field(descriptor_.rsrc1, 16, 2);
     wave.denormals64 = field(descriptor_.rsrc1, 18, 2);
-    wave.sgprs = user_sgprs_;
+    memcpy(wave.sgprs.data(), user_sgprs_.data(), sizeof user_sgprs_);
     set_group_sgprs(wave, id, index, items.size());
     wave.write_mask(sgpr_pair(kExec), items[index].exec);
     for (unsigned axis = 0; axis < (architecture_.packs_work_item_ids ? 1 : axes_); ++axis)

@@ -40,7 +40,7 @@ class WaveStart {
   const unsigned lanes_, axes_;
   const Triple full_size_;
   Triple groups_;
-  decltype(Wave::sgprs) user_sgprs_{};
+  std::array<u32, 40> user_sgprs_{};  // and zeros for those that follow them
   std::vector<WorkItems> full_group_;
 };
 
