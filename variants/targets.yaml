@@ -13,6 +13,7 @@
 #                 on it is, and what happens `otherwise`. The property `interface` is the version
 #                 that /dev/kfd reports: 104 for 1.4.
 #   model_tested  the versions on which `test --full` builds all of ggml-hip and offloads a model
+#   virtual_ggml  true where the virtual GPU executes ggml's kernels; elsewhere tests only dispatch them
 #   node          how the virtual GPU presents one card with this chip: amdgpu's `family` id, the
 #                 PCI `device_id`, its memory, and its counts of SIMDs and shader arrays. Optional:
 #                 the chip's `revision` (0), `vgpr_kib` of vector registers in a compute unit (256),
@@ -109,6 +110,7 @@ targets:
     rocm: ">=6.4"
     support: standard
     model_tested: ["7.2"]
+    virtual_ggml: true
     node: {family: 143, device_id: 0x73bf, vram_mib: 16368, simds: 160, arrays: 8}
   gfx1031:
     cards: [Radeon RX 6700, Radeon RX 6700 XT, Radeon RX 6750 XT, Radeon RX 6800M]
@@ -119,6 +121,7 @@ targets:
     rocblas_from: gfx1030
     ggml_from: gfx1030
     model_tested: ["7.2"]
+    virtual_ggml: true
     node: {family: 143, device_id: 0x73df, vram_mib: 12272, simds: 80, arrays: 4}
   gfx1032:
     cards: [Radeon RX 6600, Radeon RX 6600 XT, Radeon RX 6650 XT, Radeon PRO W6600]
@@ -129,6 +132,7 @@ targets:
     rocblas_from: gfx1030
     ggml_from: gfx1030
     model_tested: ["7.2"]
+    virtual_ggml: true
     node: {family: 143, device_id: 0x73ef, vram_mib: 8176, simds: 64, arrays: 4}
   gfx1033:
     cards: [Steam Deck]
@@ -140,6 +144,7 @@ targets:
     rocblas_from: gfx1030
     ggml_from: gfx1030
     model_tested: ["7.2"]
+    virtual_ggml: true
     node: {family: 144, device_id: 0x163f, vram_mib: 1024, simds: 16, arrays: 1}
   gfx1034:
     cards: [Radeon RX 6400, Radeon RX 6500 XT]
@@ -150,6 +155,7 @@ targets:
     rocblas_from: gfx1030
     ggml_from: gfx1030
     model_tested: ["7.2"]
+    virtual_ggml: true
     node: {family: 143, device_id: 0x743f, vram_mib: 4080, simds: 32, arrays: 2}
   gfx1035:
     cards: [Radeon 660M, Radeon 680M]
@@ -161,6 +167,7 @@ targets:
     rocblas_from: gfx1030
     ggml_from: gfx1030
     model_tested: ["7.2"]
+    virtual_ggml: true
     node: {family: 146, device_id: 0x1681, vram_mib: 2048, simds: 24, arrays: 2,
            revision: 2}
   gfx1036:
@@ -172,6 +179,7 @@ targets:
     rocblas_from: gfx1030
     ggml_from: gfx1030
     model_tested: ["7.2"]
+    virtual_ggml: true
     node: {family: 149, device_id: 0x13c0, vram_mib: 2048, simds: 4, arrays: 1,
            revision: 1}
   gfx1100:
@@ -180,18 +188,21 @@ targets:
     rocm: ">=6.4"
     support: standard
     model_tested: ["6.4", "7.2"]
+    virtual_ggml: true
     node: {family: 145, device_id: 0x744c, vram_mib: 24560, simds: 192, arrays: 12, vgpr_kib: 384}
   gfx1101:
     cards: [Radeon RX 7700 XT, Radeon RX 7800 XT, Radeon PRO W7700]
     machine: 0x46
     rocm: ">=6.4"
     support: standard
+    virtual_ggml: true
     node: {family: 145, device_id: 0x747e, vram_mib: 16368, simds: 120, arrays: 6, vgpr_kib: 384}
   gfx1102:
     cards: [Radeon RX 7600, Radeon RX 7600 XT, Radeon RX 7700S]
     machine: 0x47
     rocm: ">=6.4"
     support: standard
+    virtual_ggml: true
     node: {family: 145, device_id: 0x7489, vram_mib: 8176, simds: 56, arrays: 4}
   gfx1103:
     cards: [Radeon 740M, Radeon 760M, Radeon 780M]
@@ -200,6 +211,7 @@ targets:
     rocm: ">=6.4"
     support: standard
     rocblas_from: gfx1102
+    virtual_ggml: true
     node: {family: 148, device_id: 0x15bf, vram_mib: 2048, simds: 24, arrays: 2}
   gfx1150:
     cards: [Radeon 880M, Radeon 890M]
@@ -241,6 +253,7 @@ targets:
     machine: 0x48
     rocm: ">=7.2"
     support: standard
+    virtual_ggml: true
     node: {family: 152, device_id: 0x7590, vram_mib: 16304, simds: 64, arrays: 4, vgpr_kib: 384}
   gfx1201:
     cards: [Radeon RX 9070, Radeon RX 9070 XT, Radeon AI PRO R9700]
@@ -248,5 +261,6 @@ targets:
     rocm: ">=7.2"
     support: standard
     model_tested: ["7.2"]
+    virtual_ggml: true
     node: {family: 152, device_id: 0x7550, vram_mib: 16304, simds: 128, arrays: 8,
            revision: 1, vgpr_kib: 384}

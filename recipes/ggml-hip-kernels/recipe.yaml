@@ -64,6 +64,11 @@ tests:
         - lib/hip-kernels/${{ gfx_target }}/libggml-hip.pack
   - script:
       - rocm-doctor linkage
+      # A skip exits with 77, and so fails too. comgr's cache could hide damaged code.
+      - AMD_COMGR_CACHE=0 rocm-vgpu --gfx ${{ gfx_target }} -- rocm-doctor matmul
+    requirements:
+      run:
+        - rocm-vgpu
 
 about:
   homepage: https://github.com/ggml-org/ggml

@@ -10,13 +10,7 @@ configure -DLLAMA_USE_SYSTEM_GGML=ON -DLLAMA_BUILD_COMMON=ON -DLLAMA_BUILD_TOOLS
 cmake --build build
 cmake --install build --strip
 sed -i "s|$PREFIX|\${pcfiledir}/../..|" "$PREFIX/lib/pkgconfig/llama.pc"
-# A program finds its libraries from its real path, so it must never be a symlink into a
-# package cache. Clients always copy a file that holds the prefix; always_copy_files would
-# say it better, but makes micromamba --always-softlink fail.
-printf '%s\0' "$PREFIX" > prefix
-for program in "$PREFIX"/bin/llama-*; do
-    "$OBJCOPY" --add-section .conda_prefix=prefix "$program"
-done
+never_symlink "$PREFIX"/bin/llama-*
 
 vendor=vendor/llama.cpp/vendor
 cp vendor/llama.cpp/licenses/LICENSE-jsonhpp licenses/nlohmann-json

@@ -57,6 +57,11 @@ tests:
         - lib/rocblas/*/library/TensileLibrary_lazy_${{ gfx_target }}.dat
   - script:
       - rocm-doctor linkage
+      # A skip exits with 77, and so fails too. comgr's cache could hide damaged code.
+      - AMD_COMGR_CACHE=0 rocm-vgpu --gfx ${{ gfx_target }} -- rocm-doctor matmul
+    requirements:
+      run:
+        - rocm-vgpu
 
 about:
   homepage: https://github.com/ROCm/rocm-libraries

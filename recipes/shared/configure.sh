@@ -1,5 +1,5 @@
 #!/bin/bash
-# The CMake settings that ggml, ggml-hip and llama.cpp share, so that they agree.
+# What the recipes that compile llama.cpp's source share, so that they agree.
 
 # Compiles are cached by source, headers, flags and compiler alone, so that a change to
 # anything else in the stack, or an interruption, never repeats them.
@@ -41,4 +41,15 @@ configure_hip_kernels() {
     # clang writes no dependency file for the device side. If one is asked for, ccache keeps
     # nothing and compiles every file twice.
     sed -i 's/ -MD -MT [^ ]* -MF [^ ]*//' build/CMakeFiles/rules.ninja
+}
+
+# never_symlink PROGRAM...
+# A program finds its libraries from its real path, so it must never be a symlink into a
+# package cache. Clients always copy a file that holds the prefix; always_copy_files would
+# say it better, but makes micromamba --always-softlink fail.
+never_symlink() {
+    printf '%s\0' "$PREFIX" > prefix
+    for program in "$@"; do
+        "$OBJCOPY" --add-section .conda_prefix=prefix "$program"
+    done
 }

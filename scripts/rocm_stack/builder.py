@@ -26,8 +26,20 @@ _MEMORY_PER_BUILD = 3 << 30
 _KEPT_OUT = (
     *("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CPATH", "LIBRARY_PATH"),
     *("LD_LIBRARY_PATH", "LD_PRELOAD", "PYTHONPATH"),
+    # These would hide the virtual GPU from the recipes' tests.
+    *("ROCR_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"),
 )
-_KEPT_OUT_PREFIXES = ("CMAKE_", "CCACHE_", "HIP", "ROCM_PATH", "HSA_", "ROCBLAS_", "RATTLER_BUILD_")
+_KEPT_OUT_PREFIXES = (
+    "CMAKE_",
+    "CCACHE_",
+    "HIP",
+    "ROCM_PATH",
+    "HSA_",
+    "ROCBLAS_",
+    "RATTLER_BUILD_",
+    "ROCM_VGPU_",
+    "GGML_",
+)
 
 
 def build_missing(builds: Sequence[Build], variants: Variants, cache: Cache) -> None:
@@ -140,7 +152,7 @@ def _environment(cache: Cache, work: Path) -> dict[str, str]:
         "RATTLER_CACHE_DIR": str(cache.rattler),
         # Test environments are then on the cache's disk, and go with the build folder.
         "TMPDIR": str(work / "tmp"),
-        # A package is the same whatever GPU the build machine has. Its tests check linkage.
+        # A package is the same whatever GPU the build machine has. Its tests use a virtual one.
         "ROCM_STACK_SELFTEST": "off",
     }
 

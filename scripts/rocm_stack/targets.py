@@ -15,7 +15,7 @@ _ORIGINS = ("rocblas_from", "ggml_from")
 _TRUTH_VALUES = ("true", "false")
 _FIELDS = (
     *("cards", "integrated", "asics", "machine", "rocm", "support"),
-    *(*_ORIGINS, "driver_need", "model_tested", "node"),
+    *(*_ORIGINS, "driver_need", "model_tested", "virtual_ggml", "node"),
 )
 
 
@@ -31,6 +31,7 @@ class Target:
     ggml_from: str | None
     model_tested: tuple[str, ...]
     integrated: bool = False
+    virtual_ggml: bool = False
     asics: tuple[str, ...] = ()
     driver_need: Mapping[str, str | int] | None = None
 
@@ -84,6 +85,7 @@ def _target(row: Item, versions: Sequence[str]) -> Target:
         ggml_from=ggml_from,
         model_tested=tested.texts() if tested else (),
         integrated="integrated" in fields and _is_true(fields["integrated"]),
+        virtual_ggml="virtual_ggml" in fields and _is_true(fields["virtual_ggml"]),
         asics=fields["asics"].texts() if "asics" in fields else (),
         driver_need=_driver_need(fields["driver_need"]) if "driver_need" in fields else None,
     )

@@ -1,6 +1,5 @@
 """--json: the results, and what else a bug report needs, with nothing private in them."""
 
-import json
 import os
 import platform
 from collections.abc import Mapping, Sequence
@@ -16,9 +15,9 @@ JSON_FORMAT = 1
 _PACKAGE_PATTERNS = ("roc*", "hip*", "ggml*", "llama*")
 
 
-def as_json(
+def report(
     results: Sequence[Result], installation: Installation, variables: Mapping[str, str]
-) -> str:
+) -> dict[str, object]:
     identity = read_identity(installation.prefix, variables)
     system = {
         "kernel": os.uname().release,
@@ -26,7 +25,7 @@ def as_json(
         "libc": os.confstr("CS_GNU_LIBC_VERSION"),
         "python": platform.python_version(),
     }
-    report = {
+    return {
         "format": JSON_FORMAT,
         "doctor": __version__,
         "exit_code": exit_code(results),
@@ -39,7 +38,6 @@ def as_json(
             for result in distinct(results)
         ],
     }
-    return json.dumps(report, indent=2)
 
 
 def _distribution() -> str | None:

@@ -26,7 +26,7 @@ def run_checks(
     from rocm_doctor.folders import check_folders
     from rocm_doctor.gpu_test import Bench
     from rocm_doctor.linkage import check_linkage
-    from rocm_doctor.verify import check_files
+    from rocm_doctor.kernel_files import check_files
 
     manifests, bench = (
         installation.manifests.values(),
@@ -35,7 +35,7 @@ def run_checks(
     files = list(installation.unreadable.values())
     if command in ("linkage", None):
         files += check_linkage(installation, list(manifests))
-    if command in ("verify", None):
+    if command in ("files", None):
         files += check_files(installation.prefix, list(manifests))
     results += files
     if command in ("environment", None):

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import json
 import os
 import signal
 import sys
@@ -11,19 +12,26 @@ from pathlib import Path
 from rocm_doctor import __version__
 from rocm_doctor.installation import MANIFESTS, Installation, read_installation
 from rocm_doctor.results import EXIT_FINE, EXIT_USAGE, UsageError, distinct, exit_code, summary
-from rocm_doctor.settings import DEFAULT_TIMEOUT, TIMEOUT_VARIABLE, read_module, read_timeout
+from rocm_doctor.settings import (
+    DEFAULT_TIMEOUT,
+    TIMEOUT_VARIABLE,
+    read_module,
+    read_size,
+    read_timeout,
+)
 
-_CHECKS = ("detect", "linkage", "verify", "environment", "bindings", "matmul")
+_CHECKS = ("detect", "linkage", "files", "environment", "bindings", "matmul")
 _COMMANDS = """\
 checks (with no command, all of them):
   detect             list the GPUs, and the package that each needs
   linkage            check that every library resolves inside the environment
-  verify             compare the kernel files with their checksums
+  files              compare the kernel files with their checksums
   environment        look for another ROCm, leftover variables and unusable folders
   bindings           check that `import llama_cpp` gives this stack's build
   matmul             the self-test: compute on each GPU, and copy between GPUs
 
 other commands:
+  verify             all checks and ggml's backend tests, as a JSON record of this machine
   explain            say quickly why a program gets no GPU, without starting HIP
   post-link PACKAGE  what that package's link script runs
 
@@ -37,7 +45,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parse(argv)
     # Unwinding waits for the workers to be gone.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    command = {"explain": _explain, "post-link": _post_link}.get(arguments.command, _report)
+    others = {"verify": _verify, "explain": _explain, "post-link": _post_link}
+    command = others.get(arguments.command, _report)
     try:
         code = command(arguments)
         print(end="", flush=True)
@@ -58,7 +67,7 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
         epilog=_COMMANDS,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    commands = (*_CHECKS, "explain", "post-link")
+    commands = (*_CHECKS, "verify", "explain", "post-link")
     parser.add_argument("command", nargs="?", choices=commands, metavar="COMMAND")
     parser.add_argument("package", nargs="?", metavar="PACKAGE", help="for post-link")
     parser.add_argument("--json", action="store_true", help="print a report to paste into a bug")
@@ -76,6 +85,9 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
         help=f"for each child process (default: ${TIMEOUT_VARIABLE}, or {DEFAULT_TIMEOUT})",
     )
     parser.add_argument(
+        "--max-size", metavar="N", help="for verify: leave out ggml's cases that are larger"
+    )
+    parser.add_argument(
         "--prefix", default=sys.prefix, metavar="DIR", help="the environment (default: this one)"
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
@@ -84,6 +96,10 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
         parser.error("post-link takes one PACKAGE, and the other commands take none")
     if arguments.command in ("explain", "post-link") and (arguments.json or arguments.modules):
         parser.error(f"{arguments.command} has no --json or --import")
+    if arguments.command == "verify" and arguments.modules:
+        parser.error("verify has no --import")
+    if arguments.command != "verify" and arguments.max_size is not None:
+        parser.error("only verify takes --max-size")
     return arguments
 
 
@@ -99,15 +115,24 @@ def _report(arguments: argparse.Namespace) -> int:
         )
     results = run_checks(arguments.command, modules, installation, os.environ, timeout)
     if arguments.json:
-        from rocm_doctor.bug_report import as_json
+        from rocm_doctor.bug_report import report
 
-        print(as_json(results, installation, os.environ))
+        print(json.dumps(report(results, installation, os.environ), indent=2))
     else:
         lines = map(str, distinct(results))
         print("\n".join(lines) or "No installed package has files for this check.")
         if not arguments.command:
             print(f"\n{summary(results)}")
     return exit_code(results)
+
+
+def _verify(arguments: argparse.Namespace) -> int:
+    from rocm_doctor.verify import verify
+
+    timeout, max_size = read_timeout(arguments.timeout, os.environ), read_size(arguments.max_size)
+    record = verify(_installation(arguments), os.environ, timeout, max_size)
+    print(json.dumps(record, indent=2))
+    return int(record["exit_code"])
 
 
 def _explain(arguments: argparse.Namespace) -> int:

@@ -11,6 +11,7 @@ from rocm_doctor.supervisor import Failure, Request, Step, ask_workers
 from rocm_doctor.topology import Gpu
 from rocm_doctor.variables import device_filters, only_devices, shown, without_overrides
 
+VIRTUAL = "Virtual "  # How rocm-vgpu begins the names of its GPUs.
 DRIVER_LOG = "look for amdgpu errors in `sudo dmesg`"
 DIAGNOSE = f"follow any other finding of `rocm-doctor`; if it has none, {DRIVER_LOG}"
 
@@ -20,6 +21,10 @@ class Device:
     index: int  # HIP's, under the user's visibility variables.
     name: str
     target: str
+
+    @property
+    def is_virtual(self) -> bool:
+        return self.name.startswith(VIRTUAL)
 
     def __str__(self) -> str:
         return f"{self.name} ({self.target}, HIP device {self.index})"

@@ -1,4 +1,4 @@
-"""The calls into HIP, hipBLAS and ggml. Only a worker makes them."""
+"""The calls into HIP and hipBLAS. Only a worker makes them."""
 
 import ctypes
 import random
@@ -39,7 +39,7 @@ class Hip:
     """One of our libraries and those that it needs, bound as they would be in any program."""
 
     def __init__(self, path: str) -> None:
-        self._library = already_loaded(path.rpartition("/")[2]) or ctypes.CDLL(path)
+        self.library = already_loaded(path.rpartition("/")[2]) or ctypes.CDLL(path)
 
     def devices(self) -> list[dict[str, str]]:
         count = c_int()
@@ -52,8 +52,11 @@ class Hip:
             devices.append({"name": properties.name.decode(errors="replace"), "target": target})
         return devices
 
-    def ggml_device_count(self) -> int:
-        return int(self._library.ggml_backend_cuda_get_device_count())
+    def require_memory(self) -> None:
+        free, total = c_size_t(), c_size_t()
+        self._call("hipMemGetInfo", byref(free), byref(total))
+        if free.value < NEEDED_MEMORY:
+            raise memory_full(f"{free.value >> 20} of {total.value >> 20} MiB are free")
 
     def solve(self, problem: Any) -> list[float]:
         m, n, k, batch = (problem[name] for name in ("m", "n", "k", "batch"))
@@ -104,10 +107,8 @@ class Hip:
 
     @cached_property
     def _blas(self) -> c_void_p:
-        free, total, handle = c_size_t(), c_size_t(), c_void_p()
-        self._call("hipMemGetInfo", byref(free), byref(total))
-        if free.value < NEEDED_MEMORY:
-            raise _memory_full(f"{free.value >> 20} of {total.value >> 20} MiB are free")
+        self.require_memory()
+        handle = c_void_p()
         self._call("hipblasCreate", byref(handle))
         return handle
 
@@ -140,12 +141,12 @@ class Hip:
             self._call("hipFree", buffer)
 
     def _call(self, function: str, *arguments: object, allow: int = 0) -> None:
-        status = self._library[function](*arguments)
+        status = self.library[function](*arguments)
         if status == OUT_OF_MEMORY:
-            raise _memory_full(f"{function} failed")
+            raise memory_full(f"{function} failed")
         if status not in (0, allow):
             raise StepError("runtime-error", f"{function} returned status {status}")
 
 
-def _memory_full(sign: str) -> StepError:
+def memory_full(sign: str) -> StepError:
     return StepError("memory-full", f"its memory is full ({sign})")

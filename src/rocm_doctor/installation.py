@@ -29,11 +29,13 @@ class Installation:
     def has_kernels(self, target: str) -> bool:
         return blas_kernel_package(target) in self.manifests
 
+    def rocm_version(self) -> str | None:
+        runtime = self.manifests.get("rocr-runtime")
+        return ".".join(runtime.version.split(".")[:2]) if runtime else None
+
     def fix_for(self, target: str) -> str | None:
         """How to get this target's kernels, unless they are installed."""
-        runtime = self.manifests.get("rocr-runtime")
-        rocm = ".".join(runtime.version.split(".")[:2]) if runtime else None
-        return None if self.has_kernels(target) else kernels_fix(target, rocm)
+        return None if self.has_kernels(target) else kernels_fix(target, self.rocm_version())
 
     def lacks_ggml_kernels(self, check: str, target: str) -> list[Result]:
         """ggml has kernels of its own, in a package that rocBLAS's do not bring."""

@@ -15,7 +15,7 @@ from rocm_doctor.results import (
     distinct,
     exit_code,
 )
-from rocm_doctor.verify import check_files
+from rocm_doctor.kernel_files import check_files
 
 MODE_VARIABLE = "ROCM_STACK_SELFTEST"
 

@@ -21,6 +21,20 @@ def read_timeout(option: str | None, variables: Mapping[str, str]) -> float:
     )
 
 
+def read_size(text: str | None) -> int | None:
+    if text is None:
+        return None
+    try:
+        if 0 < (size := int(text)) < 2**63:
+            return size
+    except ValueError:
+        pass
+    raise UsageError(
+        f"The size {text!r} is not a whole number from 1 to 2^63 - 1.",
+        "give --max-size a value such as 1000000",
+    )
+
+
 def read_module(text: str) -> str:
     name = text.strip()
     if all(part.isidentifier() for part in name.split(".")):

@@ -25,6 +25,7 @@ class Row:
     asics: Sequence[str] = ()
     rocblas_from: str | None = None
     driver_need: DriverNeed | None = None
+    virtual_ggml: bool = False
 
 
 @cache

@@ -1,57 +1,81 @@
-"""The kernel-file check. One GEMM reads few of these files, so each is compared with its hash."""
+"""The verify command: every check and ggml's backend tests, as one record of a machine."""
 
+import datetime
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from rocm_doctor.manifest import KernelFile, Manifest
-from rocm_doctor.results import Result, counted, reinstall
+from rocm_doctor import backend_tests
+from rocm_doctor.bug_report import report
+from rocm_doctor.checks import run_checks
+from rocm_doctor.gpu_test import Bench, Device, find_devices
+from rocm_doctor.installation import Installation
+from rocm_doctor.matmul import MATMUL
+from rocm_doctor.results import Result, UsageError, any_failed, distinct, summary
+from rocm_doctor.sysfs import read_text
+from rocm_doctor.topology import Gpu, read_gpus
 
-_FILES_SHOWN = 5
-
-
-def check_files(
-    prefix: Path, manifests: Sequence[Manifest], *, sizes_only: bool = False
-) -> list[Result]:
-    failures = []
-    for manifest in manifests:
-        faults = {f.path: fault for f in manifest.files if (fault := _fault(prefix, f, sizes_only))}
-        if faults:
-            failures.append(_damaged(manifest.package, faults))
-    total = sum(len(manifest.files) for manifest in manifests)
-    if failures or not total:
-        return failures
-    files = counted(total, "kernel file is", "kernel files are")
-    return [Result("verify", "passed", "files-ok", f"{files} intact.")]
+RECORD_FORMAT = 1
 
 
-def _damaged(package: str, faults: Mapping[str, str]) -> Result:
-    lines = [f"{path} {fault}" for path, fault in faults.items()]
-    if len(lines) > _FILES_SHOWN:
-        lines[_FILES_SHOWN:] = [f"and {len(lines) - _FILES_SHOWN} more"]
-    files = counted(len(faults), "kernel file", "kernel files")
-    heading = f"{package} has {files} missing, damaged or from another build:"
-    message = f"{heading}\n  " + ";\n  ".join(lines) + "."
-    details = {"package": package, "files": list(faults)}
-    return Result("verify", "failed", "damaged-kernel-file", message, reinstall(package), details)
+def verify(
+    installation: Installation, variables: Mapping[str, str], timeout: float, max_size: int | None
+) -> dict[str, Any]:
+    """It tells its progress on stderr."""
+    if backend_tests.PACKAGE not in installation.manifests:
+        raise UsageError(
+            "verify runs ggml's backend tests, which are not installed.",
+            f"conda install {backend_tests.PACKAGE}",
+        )
+    results = run_checks(None, [], installation, variables, timeout)
+    _tell(*distinct(results))
+    bench = Bench(installation, read_gpus(), variables, timeout)
+    devices, _ = find_devices(MATMUL, bench, bench.gpus)
+    for device in devices:
+        if _has(results, device, "backend-ok"):
+            _tell(f"Running ggml's backend tests on {device}. That takes minutes.")
+            results.append(backend_tests.check_backend(bench, device, max_size))
+        else:
+            message = f"{device}: ggml's matmul has not passed on it."
+            results.append(Result(backend_tests.CHECK, "skipped", "backend-untested", message))
+        _tell(results[-1])
+    _tell(f"\n{summary(results)}")
+    return {
+        "record_format": RECORD_FORMAT,
+        "date": datetime.date.today().isoformat(),
+        "rocm": installation.rocm_version(),
+        "driver": _driver(bench.gpus),
+        "max_size": max_size,
+        "gpus": [_describe(device, bench.gpus, results) for device in devices],
+        **report(results, installation, variables),
+    }
 
 
-def _fault(prefix: Path, expected: KernelFile, sizes_only: bool) -> str | None:
-    file = prefix / expected.path
-    try:
-        if (size := file.stat().st_size) != expected.size:
-            return f"has {size} bytes, not {expected.size}"
-        return None if sizes_only or sha256(file) == expected.sha256 else "has the wrong sha256"
-    except FileNotFoundError:
-        return "is missing"
-    except OSError as error:
-        return f"cannot be read ({error.strerror})"
+def _has(results: Sequence[Result], device: Device, outcome: str) -> bool:
+    return any(r.id == outcome and r.details.get("device") == device.index for r in results)
 
 
-def sha256(file: Path) -> str:
-    import hashlib  # It loads OpenSSL, and most link scripts have nothing to hash.
+def _describe(device: Device, gpus: Sequence[Gpu], results: Sequence[Result]) -> dict[str, object]:
+    # HIP calls many cards just "AMD Radeon Graphics".
+    names = {gpu.name for gpu in gpus if gpu.target == device.target}
+    return {
+        "device": device.index,
+        "card": (names.pop() if len(names) == 1 else None) or device.name,
+        "hip_name": device.name,
+        "target": device.target,
+        "virtual": device.is_virtual,
+        "passed": _has(results, device, "backend-tests-ok") and not any_failed(results),
+    }
 
-    digest = hashlib.sha256()
-    with file.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
+
+def _driver(gpus: Sequence[Gpu]) -> dict[str, object]:
+    return {
+        # Only AMD's own build of the module has a version; the kernel's has the kernel's.
+        "amdgpu": read_text(Path("/sys/module/amdgpu/version")).strip() or None,
+        "kfd_interface": next((gpu.properties.get("interface") for gpu in gpus), None),
+    }
+
+
+def _tell(*lines: object) -> None:
+    print(*lines, sep="\n", file=sys.stderr, flush=True)

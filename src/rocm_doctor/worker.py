@@ -13,6 +13,7 @@ import threading
 from typing import Any
 
 from rocm_doctor import keeper
+from rocm_doctor.ggml import Ggml
 from rocm_doctor.hip import Hip, StepError
 from rocm_doctor.loaded import rocm_libraries
 
@@ -24,6 +25,7 @@ class Job:
         self._replies = replies
         self._values: list[list[float]] = []
         self._hip: Hip
+        self._ggml: Ggml
 
     def tell(self, **facts: object) -> None:
         os.write(self._replies, json.dumps(facts).encode() + b"\n")
@@ -45,9 +47,20 @@ class Job:
         self._values.append(self._hip.solve(problem))
         self.tell(values=self._values)
 
-    def ask_ggml(self) -> None:
-        if not self._hip.ggml_device_count():
-            raise StepError("backend-refused", "ggml's HIP backend left it out")
+    def start_ggml(self) -> None:
+        self._ggml = Ggml(self._hip.library)
+        self._hip.require_memory()
+
+    def multiply(self, problem: Any) -> None:
+        self.tell(values=[self._ggml.multiply(problem)])
+
+    def run_program(self, command: list[str]) -> None:
+        import subprocess
+
+        done = subprocess.run(command, stdout=subprocess.PIPE, text=True, errors="replace")
+        self.tell(output=done.stdout)
+        if done.returncode:
+            raise StepError("crash", f"it ended with code {done.returncode}")
 
     def copy(self, pairs: list[list[int]], route: str) -> None:
         self.tell(wrong_bytes=[self._hip.wrong_bytes_in_copy(a, b, route) for a, b in pairs])

@@ -16,11 +16,11 @@ from rocm_doctor import __version__
     [(None, "is missing"), (b"kern", "has 4 bytes, not 7"), (b"KERNELS", "has the wrong sha256")],
 )
 def test_a_damaged_kernel_file_is_named(tiny, content, words):
-    assert doctor(tiny, "verify").stdout == "verify passed: 1 kernel file is intact.\n"
+    assert doctor(tiny, "files").stdout == "files passed: 1 kernel file is intact.\n"
     (tiny / "lib/kernels.dat").unlink()
     if content:
         (tiny / "lib/kernels.dat").write_bytes(content)
-    for command in (["verify"], ["post-link", "kernels"], []):
+    for command in (["files"], ["post-link", "kernels"], []):
         run = doctor(tiny, *command)
         assert run.returncode == 1
         assert (
@@ -32,7 +32,7 @@ def test_json_has_every_check_and_a_skipped_gpu_check_is_77(tiny):
     run = doctor(tiny, "--json")
     report = json.loads(run.stdout)
     assert (report["format"], report["exit_code"], run.returncode) == (1, 77, 77)
-    assert {r["check"] for r in report["results"]} >= {"detect", "linkage", "verify", "environment"}
+    assert {r["check"] for r in report["results"]} >= {"detect", "linkage", "files", "environment"}
 
 
 def test_a_link_script_judges_only_its_own_package(tiny):

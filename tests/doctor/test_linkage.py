@@ -113,4 +113,4 @@ def test_files_may_be_links_into_a_package_cache(tiny, tmp_path):
         (folder := tmp_path / "pkgs" / file.name).mkdir(parents=True)
         file.symlink_to(shutil.move(file, folder))
     assert doctor(tiny, "linkage").returncode == 0
-    assert doctor(tiny, "verify").returncode == 0
+    assert doctor(tiny, "files").returncode == 0

@@ -30,7 +30,7 @@ def test_a_healthy_stack_gives_no_finding_and_every_gpu_is_tested(stack, tmp_pat
     assert_outcome(process, 0, "\nSummary: no findings. 2 GPUs passed the self-test.\n")
     checks = {line.partition(" passed: ")[0] for line in process.stdout.splitlines()[:-2]}
     files, gpus = (
-        {"linkage", "verify", "environment", "bindings"},
+        {"linkage", "files", "environment", "bindings"},
         {"matmul", "backend", "peer-copy"},
     )
     assert checks == {"detect", *files, *gpus}
@@ -58,7 +58,7 @@ def test_rocblas_link_script_passes_despite_overrides(stack):
 def test_ggmls_link_script_asks_the_backend_and_repeats_no_gemm(stack, tmp_path):
     trace = tmp_path / "trace"
     process = run(stack, "post-link", GGML_KERNELS, vgpu=f"{ONE_GPU} --trace {trace}")
-    assert_outcome(process, 0, "verify passed", "backend passed")
+    assert_outcome(process, 0, "files passed", "backend passed")
     assert not [d for d in dispatches(trace) if d["kernel"].startswith("Cijk_")]
 
 

@@ -1,6 +1,7 @@
 """Executed kernels against results worked out on the CPU."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -10,18 +11,21 @@ GENERATIONS = {
     "-mwavefrontsize64": ["gfx900", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201"],
     "-mno-wavefrontsize64": ["gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1201"],
 }
+FAMILIES = ["gfx1030", "gfx1100", "gfx1201"]
 WITH_MATRIX_CORES = ["gfx908", "gfx942", "gfx1100", "gfx1201"]
 BLAS = Path(__file__).parent / "programs/blas.py"
 
 
+def assert_all_right(run):
+    assert re.fullmatch(r"0 of \d{3,} results are wrong\n", run.out), run.out + run.err
+
+
 @pytest.fixture(scope="module")
-def oracles(compile_hip):
+def oracle(compile_hip):
     # The first two leave the compilers no freedom in the results.
     flags = "-ffp-contract=off", "-fwrapv", "-fno-strict-aliasing"
-    return {
-        waves: compile_hip("instructions", targets, waves, *flags)
-        for waves, targets in GENERATIONS.items()
-    }
+    flags += "-Xarch_device", "-mllvm=-amdgpu-atomic-optimizer-strategy=DPP"
+    return cache(lambda program, waves: compile_hip(program, GENERATIONS[waves], waves, *flags))
 
 
 @pytest.fixture(scope="module")
@@ -32,15 +36,19 @@ def matrices(compile_hip):
 @pytest.mark.parametrize(
     ("waves", "gfx"), [(waves, gfx) for waves, targets in GENERATIONS.items() for gfx in targets]
 )
-def test_compiled_cxx_gives_the_same_bits_as_on_the_cpu(vgpu, oracles, waves, gfx):
-    run = vgpu(f"--gfx {gfx}", oracles[waves])
-    assert re.fullmatch(r"0 of \d{6} results are wrong\n", run.out), run.out + run.err
+@pytest.mark.parametrize("program", ["instructions", "lanes", "memory"])
+def test_compiled_cxx_gives_the_same_bits_as_on_the_cpu(vgpu, oracle, program, waves, gfx):
+    assert_all_right(vgpu(f"--gfx {gfx}", oracle(program, waves)))
+
+
+@pytest.mark.parametrize("gfx", FAMILIES)
+def test_unoptimised_code_keeps_everything_in_scratch_memory(vgpu, compile_hip, gfx):
+    assert_all_right(vgpu(f"--gfx {gfx}", compile_hip("memory", [gfx], "-O0")))
 
 
 @pytest.mark.parametrize("gfx", WITH_MATRIX_CORES)
 def test_matrix_instructions_are_exact(vgpu, matrices, gfx):
-    run = vgpu(f"--gfx {gfx}", matrices)
-    assert run.out == "0 of 512 results are wrong\n", run.err
+    assert_all_right(vgpu(f"--gfx {gfx}", matrices))
 
 
 def test_hipblas_is_exact(vgpu, stack):

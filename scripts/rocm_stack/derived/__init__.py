@@ -12,7 +12,15 @@ from rocm_stack.variants import Variants
 
 # Every file in this folder is ours, so one that no row explains is left over.
 _VARIANT_FOLDER = "variants/gfx"
-_DOCTOR_FIELDS = ("cards", "rocm", "integrated", "asics", "rocblas_from", "driver_need")
+_DOCTOR_FIELDS = (
+    "cards",
+    "rocm",
+    "integrated",
+    "asics",
+    "rocblas_from",
+    "driver_need",
+    "virtual_ggml",
+)
 
 
 def stale_files(variants: Variants) -> dict[Path, str | None]:

@@ -1,5 +1,10 @@
 """The manual's table of targets. The tests take their cases from the same rows."""
 
+import re
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from rocm_stack.derived.hardware_records import FOLDER, HardwareRun, read_runs
 from rocm_stack.targets import Target
 from rocm_stack.variants import Variants
 
@@ -7,12 +12,14 @@ from rocm_stack.variants import Variants
 def support_table(variants: Variants) -> str:
     versions = variants.rocm_versions[::-1]
     head = ["Target", "Cards", "Support", "rocBLAS code", "ggml code"]
-    head += [f"ROCm {version}" for version in versions]
+    head += [*(f"ROCm {version}" for version in versions), "Run on hardware"]
+    runs = read_runs(variants)
     rows = [
         [
             *(target.name, ", ".join(target.cards), target.support),
             *(target.rocblas_from or "Debian's", target.ggml_from or "compiled"),
             *(_tested(target, version) for version in versions),
+            _on_hardware(run for run in runs if run.target == target.name),
         ]
         for target in variants.targets.values()
     ]
@@ -22,4 +29,15 @@ def support_table(variants: Variants) -> str:
 def _tested(target: Target, version: str) -> str:
     if version not in target.rocm:
         return "no packages"
-    return "BLAS, model" if version in target.model_tested else "BLAS, sample"
+    if version not in target.model_tested:
+        return "BLAS, sample"
+    return "BLAS, tokens" if target.virtual_ggml else "BLAS, offload"
+
+
+def _on_hardware(runs: Iterable[HardwareRun]) -> str:
+    def link(run: HardwareRun) -> str:
+        # A record comes from someone else's machine, and its text must not become markup.
+        label = " ".join(re.findall(r"[A-Za-z0-9.,+/-]+", f"{run.card}, ROCm {run.rocm}"))
+        return f"[{label}](../{FOLDER}/{quote(run.file.name)})"
+
+    return "; ".join(dict.fromkeys(map(link, runs))) or "no record"

@@ -66,6 +66,8 @@ Settings read_settings() {
     if (!parse_record(record, settings)) stop(format("cannot read the setting '%s'", record));
   free(record);
   fclose(file);
+  if (const char* tracing = getenv("ROCM_VGPU_NO_EXECUTE"); tracing && *tracing)
+    settings.execute = false;
   return settings;
 }
 

@@ -1,18 +1,27 @@
 """Compares hipBLAS with plain arithmetic on every GPU. Small integers make both exact."""
 
-import ctypes
 import itertools
 import operator
 import random
 import struct
-import sys
-from ctypes import byref, c_int, c_int64, c_size_t, c_void_p
-from pathlib import Path
+from ctypes import c_int64, c_void_p
 
-NORMAL, TRANSPOSED = 111, 112
-TO_DEVICE, TO_HOST = 1, 2
-DEFAULT_ALGORITHM = 160
-HALF, FLOAT = "e", "f"  # as `struct` calls them
+from hipblas import (
+    COMPUTE_TYPES,
+    DATA_TYPES,
+    DEFAULT_ALGORITHM,
+    FLOAT,
+    HALF,
+    NORMAL,
+    TRANSPOSED,
+    DeviceArray,
+    blas,
+    check_each_gpu,
+    lines,
+    ok,
+    upload,
+)
+
 ALPHA, BETA = 2, -3
 BATCH = 3
 
@@ -25,53 +34,13 @@ GEMMS = [
 ]
 
 
-def library(name: str) -> Path:
-    (path,) = Path(sys.argv[1], "lib").glob(f"{name}.so.?")
-    return path.absolute()
-
-
-hip = ctypes.CDLL(library("libamdhip64"))
-blas = ctypes.CDLL(library("libhipblas"))
-if library("libhipblas").suffix == ".2":
-    DATA_TYPES = COMPUTE_TYPES = {HALF: 150, FLOAT: 151}
-else:
-    DATA_TYPES, COMPUTE_TYPES = {HALF: 2, FLOAT: 0}, {HALF: 0, FLOAT: 2}
-
-
-def ok(status: int) -> None:
-    assert status == 0, f"status {status}"
-
-
-def upload(data: bytes) -> c_void_p:
-    pointer, size = c_void_p(), c_size_t(len(data))
-    ok(hip.hipMalloc(byref(pointer), size))
-    ok(hip.hipMemcpy(pointer, data, size, TO_DEVICE))
-    return pointer
-
-
-class Array:
+class Array(DeviceArray):
     def __init__(self, count: int, kind: str = FLOAT) -> None:
         # Every sum stays below 2048, up to which half precision has every integer.
-        self.values = random.choices(range(-4, 5), k=count)
-        self._layout = struct.Struct(f"{count}{kind}")
-        self._size = c_size_t(self._layout.size)
-        self.pointer = upload(self._layout.pack(*self.values))
-
-    def download(self) -> list[float]:
-        host = ctypes.create_string_buffer(self._layout.size)
-        ok(hip.hipMemcpy(host, self.pointer, self._size, TO_HOST))
-        return list(self._layout.unpack(host))
+        super().__init__(random.choices(range(-4, 5), k=count), kind)
 
 
-def lines(values: list[int], count: int, interleaved: bool) -> list[list[int]]:
-    """A matrix is stored by columns, so its rows are interleaved."""
-    length = len(values) // count
-    if interleaved:
-        return [values[i::count] for i in range(count)]
-    return [values[i * length : (i + 1) * length] for i in range(count)]
-
-
-def product(rows: list[list[int]], columns: list[list[int]], old: list[int]) -> list[int]:
+def product(rows: list[list[float]], columns: list[list[float]], old: list[float]) -> list[float]:
     sums = (sum(map(operator.mul, row, column)) for column in columns for row in rows)
     return [ALPHA * new + BETA * value for new, value in zip(sums, old, strict=True)]
 
@@ -158,13 +127,4 @@ def wrong_cases(handle: c_void_p) -> list[tuple[object, ...]]:
     ]
 
 
-random.seed(1)
-count = c_int()
-ok(hip.hipGetDeviceCount(byref(count)))
-for device in range(count.value):
-    handle = c_void_p()
-    ok(hip.hipSetDevice(device))
-    ok(blas.hipblasCreate(byref(handle)))
-    if wrong := wrong_cases(handle):
-        sys.exit("\n".join(f"wrong on GPU {device}: {case}" for case in wrong))
-    ok(blas.hipblasDestroy(handle))
+check_each_gpu(wrong_cases)

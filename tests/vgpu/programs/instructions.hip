@@ -1,32 +1,10 @@
 // The oracle for instructions: the same C++ runs on the GPU and on the CPU, and must agree.
 
-#include <hip/hip_runtime.h>
-
 #include <cmath>
-#include <cstdio>
 #include <cstring>
-#include <random>
 #include <vector>
 
-using u8 = uint8_t;
-using u16 = uint16_t;
-using u32 = uint32_t;
-using u64 = uint64_t;
-using i8 = int8_t;
-using i16 = int16_t;
-using i32 = int32_t;
-using i64 = int64_t;
-using f16 = _Float16;
-
-template <class T, int Count = 2>
-using Vector = T __attribute__((ext_vector_type(Count)));
-
-#define BOTH __host__ __device__ inline
-
-template <class To, class From>
-BOTH To as(From value) {
-  return __builtin_bit_cast(To, value);
-}
+#include "oracle.h"
 
 // One value for every NaN, whose payload is not specified.
 BOTH u64 bits(float value) { return value == value ? as<u32>(value) : 1; }
@@ -78,6 +56,40 @@ BOTH u32 dot_bytes(u32 a, u32 b, u32 sum) {
 #define HALF_DOT(a, b, c) (float(a[0]) * b[0] + float(a[1]) * b[1] + c)
 #endif
 
+template <class Field>
+BOTH i32 saturated_dot(u32 a, u32 b, i64 sum) {
+  for (int shift = 0; shift < 32; shift += 8) sum += i8(a >> shift) * Field(b >> shift);
+  return most<i64>(least<i64>(sum, INT32_MAX), INT32_MIN);
+}
+
+BOTH u32 dot_nibbles(u32 a, u32 b, u32 sum) {
+  for (int shift = 0; shift < 32; shift += 4) sum += (a >> shift & 15) * (b >> shift & 15);
+  return sum;
+}
+
+// The upper half of a float is a bfloat16. These are whole numbers too.
+BOTH Vector<i16> brain(u32 word) {
+  return {i16(as<u32>(float(i8(word >> 8))) >> 16), i16(as<u32>(float(i8(word >> 24))) >> 16)};
+}
+
+#if defined(__GFX11__) || defined(__GFX12__)
+#define MIXED_DOT(a, b, c) __builtin_amdgcn_sudot4(true, a, false, b, c, true)
+#define NIBBLE_DOT(a, b, c) __builtin_amdgcn_udot8(a, b, c, false)
+#define BRAIN_DOT(a, b, c) \
+  __builtin_amdgcn_fdot2_f32_bf16(as<Vector<__bf16>>(brain(a)), as<Vector<__bf16>>(brain(b)), c, false)
+#else
+#define MIXED_DOT(a, b, c) saturated_dot<u8>(a, b, i32(c))
+#define NIBBLE_DOT dot_nibbles
+#define BRAIN_DOT(a, b, c) float(i8(a >> 8) * i8(b >> 8) + i8(a >> 24) * i8(b >> 24) + c)
+#endif
+
+template <class T>
+BOTH u64 split(T value) {
+  int exponent;
+  const T significand = sizeof(T) == 4 ? __builtin_frexpf(value, &exponent) : __builtin_frexp(value, &exponent);
+  return bits(significand) + (__builtin_isfinite(value) ? exponent : 0);
+}
+
 // Whole numbers, whose dot product is exact however a chip rounds.
 BOTH Vector<f16> whole(u32 word) { return {f16(i8(word >> 8)), f16(i8(word >> 24))}; }
 
@@ -102,12 +114,16 @@ BOTH Vector<f16> whole(u32 word) { return {f16(i8(word >> 8)), f16(i8(word >> 24
   X(__builtin_copysign##f(x, y)) X(x < y) X(x <= y) X(x == y) X(x != y) X(!(x > y)) X(!(x >= y)) \
   X(__builtin_isunordered(x, y)) X(__builtin_isnormal(x)) X(__builtin_isinf(x) != 0) \
   X(x > 2.5f ? -y : z) X(__builtin_fabs##f(x) < 1e9f ? i32(x) : 0) \
-  X(x >= 0 && x < 4e9f ? u32(x) : 0)
+  X(x >= 0 && x < 4e9f ? u32(x) : 0) X(split(x)) X(__builtin_round##f(x)) \
+  X(__builtin_fmin##f(__builtin_fmax##f(x + 0, y + 0), z + 0) + 0) \
+  X(__builtin_fmax##f(__builtin_fmin##f(x + 0, y + 0), z + 0) + 0) \
+  X(__builtin_fmin##f(__builtin_fmax##f(x + 0, -2), 4) + 0)
 #define HALF(X) \
   X(f16(p + q)) X(f16(p - q)) X(f16(p * q)) X(f16(p * f16(0.5))) X(f16(p + f16(1.75))) \
   X(f16(-p * __builtin_fabsf16(q))) X(fused(p, q, r)) X(fused(p, 1.75, q)) X(fused(p, q, 1.75)) \
   X(f16(P[0] * Q[1])) X(p < q) X(p == q) X(!(p >= q)) X(p > f16(2) ? -q : r) \
   X(__builtin_isnormal(p)) X(float(p)) X(float(P[0])) X(f16(x)) X(f16(i16(a))) X(f16(u16(a))) \
+  X(f16(p / q)) X(f16(xx)) X(fused(p, f16(1 + (b >> 22) / 1024.f), f16(r * f16(0x1p-12)))) \
   X(__builtin_fabsf16(p) < f16(3e4) ? i16(p) : 0) X(f16(__builtin_floorf(p))) \
   X(f16(__builtin_rintf(p))) X(f16(__builtin_fminf16(p + f16(0), q + f16(0)))) \
   X(f16(__builtin_fmaxf16(p + f16(0), q + f16(0)))) X(__builtin_fmaf(p, Q[0], z)) \
@@ -121,7 +137,8 @@ BOTH Vector<f16> whole(u32 word) { return {f16(i8(word >> 8)), f16(i8(word >> 24
   X(__builtin_elementwise_max(as<Vector<i16>>(a), as<Vector<i16>>(b))) \
   X(__builtin_elementwise_sub_sat(U, V)) X(F + G) X(F.yx * G) X(F * 2 - G.xx) \
   X(__builtin_elementwise_fma(F, G, F.yx)) X(fused(P, Q, R.yx) * f16(-4)) X(U * V + U.yx) \
-  X(u32(SIGNED_DOT(a, b, c))) X(UNSIGNED_DOT(a, b, c)) X(HALF_DOT(whole(a), whole(b), i16(c)))
+  X(u32(SIGNED_DOT(a, b, c))) X(UNSIGNED_DOT(a, b, c)) X(HALF_DOT(whole(a), whole(b), i16(c))) \
+  X(u32(MIXED_DOT(a, b, c))) X(NIBBLE_DOT(a, b, c)) X(BRAIN_DOT(a, b, i16(c)))
 #define CASES(X) \
   HALF(X) PACKED(X) \
   INTEGER(X, a, b, c) INTEGER(X, A, B, C) \
@@ -256,11 +273,8 @@ static std::vector<Input> make_inputs() {
 
 int main() {
   const std::vector<Input> inputs = make_inputs();
-  Input* shared;
-  u64* results;
-  if (hipHostMalloc(&shared, sizeof(Input) * inputs.size()) ||
-      hipHostMalloc(&results, sizeof(u64) * kInputs * kCases))
-    return 2;
+  Input* const shared = ::shared<Input>(inputs.size());
+  u64* const results = ::shared<u64>(kInputs * kCases);
   std::copy(inputs.begin(), inputs.end(), shared);
 
   int wrong = 0;
@@ -270,7 +284,7 @@ int main() {
              inputs[i].C, got, expected);
   };
   const auto compare_cases = [&](const char* kernel) {
-    if (hipDeviceSynchronize()) exit(2);
+    finish();
     for (int i = 0; i < kInputs; ++i) {
       u64 expected[kCases];
       evaluate(&inputs[i], expected);
@@ -285,7 +299,7 @@ int main() {
   compare_cases("in_scalars");
 
   atomics<<<kInputs / kGroup, kGroup>>>(shared, results);
-  if (hipDeviceSynchronize()) return 2;
+  finish();
   for (int i = 0; i < kInputs; ++i) {
     u64 expected[3 * kAtomics] = {};
     update_both(inputs[i], expected);
@@ -294,7 +308,7 @@ int main() {
   }
 
   together<<<dim3(1, 2, 2), dim3(8, 4, 4)>>>(shared, results);
-  if (hipDeviceSynchronize()) return 2;
+  finish();
   for (int first = 0; first < kInputs; first += kGroup) {
     u64 wide[kGroup];
     i16 half[kGroup];

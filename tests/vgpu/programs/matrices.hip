@@ -1,16 +1,13 @@
 // The matrix instructions in the forms that rocBLAS's small products do not reach, against the CPU.
 
-#include <hip/hip_runtime.h>
+#include "oracle.h"
 
-#include <cstdio>
-#include <random>
+// gfx9 has the first two.
+constexpr int kForms = 5;
 
-template <class T, int Count>
-using Vector = T __attribute__((ext_vector_type(Count)));
-
-// D = A x B + C, computed in two ways. B is stored by columns.
+// D = A x B + C, computed in several ways. B is stored by columns.
 struct Problem {
-  float a[16][16], b[16][16], c[16][16], d[2][16][16];
+  float a[16][16], b[16][16], c[16][16], d[kForms][16][16];
 };
 
 template <class V, class F>
@@ -19,6 +16,21 @@ __device__ V gather(F element) {
   for (int n = 0; n < sizeof vector / sizeof vector[0]; ++n) vector[n] = element(n);
   return vector;
 }
+
+// From small whole numbers, which lose nothing.
+template <int Count>
+__device__ Vector<i16, Count> brains(const float* values) {
+  return gather<Vector<i16, Count>>([&](int n) { return as<u32>(values[n]) >> 16; });
+}
+
+template <int Count>
+__device__ Vector<i32, Count / 4> bytes(const float* values, int added = 0) {
+  const auto packed = gather<Vector<i8, Count>>([&](int n) { return int(values[n]) + added; });
+  return as<Vector<i32, Count / 4>>(packed);
+}
+
+// The last form's B is unsigned, and larger by this than the others'.
+constexpr int kRaised = 200;
 
 __global__ void multiply(Problem* p) {
   [[maybe_unused]] const int line = threadIdx.x % 16, group = threadIdx.x / 16;
@@ -29,7 +41,18 @@ __global__ void multiply(Problem* p) {
   const auto wide = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gfx12(a, b, c);
   const auto narrow = __builtin_amdgcn_wmma_f16_16x16x16_f16_w32_gfx12(
       a, b, __builtin_convertvector(c, Vector<_Float16, 8>));
+  const float *row = p->a[line] + 8 * group, *column = p->b[line] + 8 * group;
+  const auto whole = __builtin_convertvector(c, Vector<i32, 8>);
+  const auto brain =
+      __builtin_amdgcn_wmma_f32_16x16x16_bf16_w32_gfx12(brains<8>(row), brains<8>(column), c);
+  const auto both_signed = __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32_gfx12(
+      true, bytes<8>(row), true, bytes<8>(column), whole, true);
+  const auto one_signed = __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32_gfx12(
+      true, bytes<8>(row), false, bytes<8>(column, kRaised), whole, false);
   for (int n = 0; n < 8; ++n) {
+    p->d[2][8 * group + n][line] = brain[n];
+    p->d[3][8 * group + n][line] = both_signed[n];
+    p->d[4][8 * group + n][line] = one_signed[n];
     p->d[0][8 * group + n][line] = wide[n];
     p->d[1][8 * group + n][line] = narrow[n];
   }
@@ -41,7 +64,18 @@ __global__ void multiply(Problem* p) {
   const auto high = gather<Vector<_Float16, 16>>([&](int n) { return n % 2 ? c[n / 2] : 99; });
   const auto wide = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32(a, b, c);
   const auto narrow = __builtin_amdgcn_wmma_f16_16x16x16_f16_w32(a, b, high, true);
+  const float *row = p->a[line], *column = p->b[line];
+  const auto whole = __builtin_convertvector(c, Vector<i32, 8>);
+  const auto brain =
+      __builtin_amdgcn_wmma_f32_16x16x16_bf16_w32(brains<16>(row), brains<16>(column), c);
+  const auto both_signed = __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32(
+      true, bytes<16>(row), true, bytes<16>(column), whole, true);
+  const auto one_signed = __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32(
+      true, bytes<16>(row), false, bytes<16>(column, kRaised), whole, false);
   for (int n = 0; n < 8; ++n) {
+    p->d[2][2 * n + group][line] = brain[n];
+    p->d[3][2 * n + group][line] = both_signed[n];
+    p->d[4][2 * n + group][line] = one_signed[n];
     p->d[0][2 * n + group][line] = wide[n];
     p->d[1][2 * n + group][line] = narrow[2 * n + 1];
   }
@@ -63,22 +97,22 @@ __global__ void multiply(Problem* p) {
 }
 
 int main() {
-  Problem* p;
+  Problem* const p = shared<Problem>();
   hipDeviceProp_t properties;
-  if (hipHostMalloc(&p, sizeof *p) || hipGetDeviceProperties(&properties, 0)) return 2;
+  if (hipGetDeviceProperties(&properties, 0)) return 2;
   std::mt19937 random(1);
   for (auto* matrix : {p->a, p->b, p->c})
     for (int n = 0; n < 256; ++n) matrix[n / 16][n % 16] = int(random() % 19) - 9;
   multiply<<<1, properties.warpSize>>>(p);
-  if (hipDeviceSynchronize()) return 2;
+  finish();
 
-  int wrong = 0;
-  for (int row = 0; row < 16; ++row)
-    for (int column = 0; column < 16; ++column) {
+  Score score;
+  for (int form = 0; form < (properties.major < 10 ? 2 : kForms); ++form)
+    for (int n = 0; n < 256; ++n) {
+      const int row = n / 16, column = n % 16, added = form == 4 ? kRaised : 0;
       float sum = p->c[row][column];
-      for (int k = 0; k < 16; ++k) sum += p->a[row][k] * p->b[column][k];
-      for (const auto& d : p->d) wrong += d[row][column] != sum;
+      for (int k = 0; k < 16; ++k) sum += p->a[row][k] * (p->b[column][k] + added);
+      score.compare("D", form * 256 + n, as<u32>(p->d[form][row][column] + 0), as<u32>(sum + 0));
     }
-  printf("%d of 512 results are wrong\n", wrong);
-  return wrong != 0;
+  return score.report();
 }

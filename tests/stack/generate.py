@@ -1,0 +1,23 @@
+"""Generates greedily with llama-cpp-python, and saves every step. Run by an environment's Python.
+
+Arguments: the file to write, the prompt, how many tokens, and Llama's keywords as JSON.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import llama_cpp
+
+output, prompt, count, keywords = sys.argv[1:]
+llm = llama_cpp.Llama(n_ctx=256, **json.loads(keywords))
+steps, tokens = [], llm.tokenize(prompt.encode())
+for _ in range(int(count)):
+    start = time.perf_counter()
+    llm.eval(tokens)
+    logits = llama_cpp.llama_get_logits_ith(llm.ctx, -1)[: llm.n_vocab()]
+    seconds = time.perf_counter() - start
+    tokens = [logits.index(max(logits))]
+    steps.append({"token": tokens[0], "logits": logits, "seconds": seconds})
+Path(output).write_text(json.dumps(steps))
