@@ -28,7 +28,7 @@ def _environment(prefix, channel, *specs):
 @pytest.fixture(scope="session")
 def stack(tmp_path_factory, channel):
     """The whole stack for gfx1100, and the virtual GPU. Tests must not change it."""
-    specs = "llama-cpp-python-server", "rocm-vgpu", "python=3.11", "pip"
+    specs = "llama-cpp-python-server", "ggml-backend-tests", "rocm-vgpu", "python=3.11", "pip"
     yield from _environment(tmp_path_factory.mktemp("stack") / "env", channel, *specs)
 
 

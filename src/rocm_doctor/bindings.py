@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from rocm_doctor.conda_records import Record, read_records
+from rocm_doctor.kernel_files import sha256
 from rocm_doctor.ldd import is_inside
 from rocm_doctor.results import Result, quoted, reinstall
-from rocm_doctor.kernel_files import sha256
 
 CHECK = "bindings"
 PACKAGE, LIBRARY_VARIABLE = "llama-cpp-python", "LLAMA_CPP_LIB_PATH"

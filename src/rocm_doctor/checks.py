@@ -25,8 +25,8 @@ def run_checks(
     from rocm_doctor import bindings, coimport, foreign, matmul
     from rocm_doctor.folders import check_folders
     from rocm_doctor.gpu_test import Bench
-    from rocm_doctor.linkage import check_linkage
     from rocm_doctor.kernel_files import check_files
+    from rocm_doctor.linkage import check_linkage
 
     manifests, bench = (
         installation.manifests.values(),

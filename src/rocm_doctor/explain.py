@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from rocm_doctor import detect
 from rocm_doctor.foreign import check_preloads
 from rocm_doctor.installation import Installation
+from rocm_doctor.kernel_files import check_files
 from rocm_doctor.linkage import check_linkage
 from rocm_doctor.results import Result
 from rocm_doctor.topology import Gpu
-from rocm_doctor.kernel_files import check_files
 
 CHECK = "explain"
 

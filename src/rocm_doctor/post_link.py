@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from rocm_doctor.installation import Installation, bad_manifest, ggml_kernel_package
+from rocm_doctor.kernel_files import check_files
 from rocm_doctor.linkage import check_linkage
 from rocm_doctor.manifest import Manifest
 from rocm_doctor.results import (
@@ -15,7 +16,6 @@ from rocm_doctor.results import (
     distinct,
     exit_code,
 )
-from rocm_doctor.kernel_files import check_files
 
 MODE_VARIABLE = "ROCM_STACK_SELFTEST"
 

@@ -8,6 +8,7 @@ import pytest
 import zstandard
 from elftools.elf.elffile import ELFFile
 
+from damaged_code import misread_signs
 from doctor.real_stack import (
     ONE_GPU,
     TWO_GPUS,
@@ -55,11 +56,38 @@ def test_rocblas_link_script_passes_despite_overrides(stack):
     assert_outcome(process, 0, "matmul passed", f"unset {' '.join(variables)}")
 
 
-def test_ggmls_link_script_asks_the_backend_and_repeats_no_gemm(stack, tmp_path):
+def test_ggmls_link_script_runs_its_matmul_and_repeats_no_gemm(stack, tmp_path):
     trace = tmp_path / "trace"
     process = run(stack, "post-link", GGML_KERNELS, vgpu=f"{ONE_GPU} --trace {trace}")
-    assert_outcome(process, 0, "files passed", "backend passed")
+    assert_outcome(process, 0, "files passed", "ggml's Q8_0 matmul matches the CPU")
+    assert [d["executed"] for d in dispatches(trace) if "mul_mat_vec_q" in d["kernel"]] == [True]
     assert not [d for d in dispatches(trace) if d["kernel"].startswith("Cijk_")]
+
+
+def test_ggmls_link_script_finds_one_wrong_instruction(scratch_stack, tmp_path):
+    trace = tmp_path / "trace"
+    run(scratch_stack, "post-link", GGML_KERNELS, vgpu=f"{ONE_GPU} --trace {trace}")
+    (kernel,) = [d["kernel"] for d in dispatches(trace) if "mul_mat_vec_q" in d["kernel"]]
+    misread_signs(scratch_stack, kernel)
+    process = run(scratch_stack, "post-link", GGML_KERNELS)
+    fix = f"--force-reinstall {GGML_KERNELS}"
+    assert_outcome(process, 1, "files passed", "ggml_mul_mat got", "[wrong-result]", fix)
+
+
+def test_ggmls_link_script_skips_a_full_gpu(stack):
+    process = run(stack, "post-link", GGML_KERNELS, vgpu=f"{ONE_GPU} --fault memory-full")
+    assert_outcome(process, 0, "backend skipped", "its memory is full")
+
+
+def test_on_other_virtual_families_ggmls_matmul_is_only_dispatched(scratch_stack, tmp_path):
+    (table,) = scratch_stack.glob("lib/python3.11/site-packages/rocm_doctor/targets.json")
+    text = table.read_text()
+    table.unlink()
+    table.write_text(text.replace('"virtual_ggml": true', '"virtual_ggml": false'))
+    trace = tmp_path / "trace"
+    process = run(scratch_stack, "matmul", vgpu=f"{ONE_GPU} --trace {trace}")
+    assert_outcome(process, 0, "SGEMV match the CPU", "this virtual GPU does not compute it")
+    assert [d["executed"] for d in dispatches(trace) if "mul_mat_vec_q" in d["kernel"]] == [False]
 
 
 def test_a_pack_that_ggml_refuses_is_named(scratch_stack):

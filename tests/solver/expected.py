@@ -7,7 +7,7 @@ NATIVE = (
     *("rocm-compat", "rocm-doctor", "rocblas", "hipblas", "ggml", "ggml-hip"),
 )
 # The same for any ROCm version.
-NEUTRAL = ("ggml", "rocm-compat", "rocm-doctor", "rocm-vgpu")
+NEUTRAL = ("ggml", "ggml-backend-tests", "rocm-compat", "rocm-doctor", "rocm-vgpu")
 LLAMA = ("llama.cpp", "llama-cpp-python")
 
 

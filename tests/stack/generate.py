@@ -5,7 +5,6 @@ Arguments: the file to write, the prompt, how many tokens, and Llama's keywords 
 
 import json
 import sys
-import time
 from pathlib import Path
 
 import llama_cpp
@@ -14,10 +13,8 @@ output, prompt, count, keywords = sys.argv[1:]
 llm = llama_cpp.Llama(n_ctx=256, **json.loads(keywords))
 steps, tokens = [], llm.tokenize(prompt.encode())
 for _ in range(int(count)):
-    start = time.perf_counter()
     llm.eval(tokens)
     logits = llama_cpp.llama_get_logits_ith(llm.ctx, -1)[: llm.n_vocab()]
-    seconds = time.perf_counter() - start
     tokens = [logits.index(max(logits))]
-    steps.append({"token": tokens[0], "logits": logits, "seconds": seconds})
+    steps.append({"token": tokens[0], "logits": logits})
 Path(output).write_text(json.dumps(steps))

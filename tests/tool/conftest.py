@@ -85,3 +85,10 @@ def real_recipes(checkout):
         shutil.copytree(ROOT / folder, checkout.root / folder, dirs_exist_ok=True)
     shutil.copy(ROOT / "LICENSE", checkout.root)
     return checkout
+
+
+@pytest.fixture
+def whole(real_recipes):
+    for folder in ("docs", "examples"):
+        shutil.copytree(ROOT / folder, real_recipes.root / folder)
+    return real_recipes

@@ -1,9 +1,5 @@
 """The files that follow from variants/targets.yaml."""
 
-import shutil
-
-import pytest
-
 from rocm_stack.derived import stale_files
 from rocm_stack.variants import Variants
 from user import ROOT
@@ -16,13 +12,6 @@ NEW_ROW = """\
     support: experimental
     rocblas_from: gfx1010
 """
-
-
-@pytest.fixture
-def whole(real_recipes):
-    for folder in ("docs", "examples"):
-        shutil.copytree(ROOT / folder, real_recipes.root / folder)
-    return real_recipes
 
 
 def test_no_derived_file_is_stale():

@@ -10,6 +10,7 @@ from rocm_stack.yaml_file import read_yaml
 from user import ROOT, run
 
 RECIPES = sorted(ROOT.glob("recipes/*/recipe.yaml"))
+KERNELS = {"rocblas-tensile-gfx1100", "ggml-hip-gfx1100"}
 USERS_OF_KERNELS = {"rocm-gfx1100", "rocm-all-targets"}
 BINDINGS = {"llama-cpp-python", "llama-cpp-python-server"}
 
@@ -25,7 +26,8 @@ def changed_by(checkout, path, edit):
     [
         ("recipes/ggml-hip-kernels/build.sh", {"ggml-hip-gfx1100", *USERS_OF_KERNELS}),
         ("recipes/llama-cpp-python/patches/0002-let-llava_cpp-import.patch", BINDINGS),
-        ("src/vgpu/rocm_vgpu/__init__.py", {"rocm-vgpu"}),
+        # The kernel packages are tested on it.
+        ("src/vgpu/rocm_vgpu/__init__.py", {"rocm-vgpu", *KERNELS, *USERS_OF_KERNELS}),
         ("scripts/rocm_stack/cli.py", set()),
         ("variants/rocm-7.2.yaml", set()),
     ],

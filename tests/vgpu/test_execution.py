@@ -41,9 +41,17 @@ def test_compiled_cxx_gives_the_same_bits_as_on_the_cpu(vgpu, oracle, program, w
     assert_all_right(vgpu(f"--gfx {gfx}", oracle(program, waves)))
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("gfx", FAMILIES)
 def test_unoptimised_code_keeps_everything_in_scratch_memory(vgpu, compile_hip, gfx):
     assert_all_right(vgpu(f"--gfx {gfx}", compile_hip("memory", [gfx], "-O0")))
+
+
+@pytest.mark.parametrize("gfx", FAMILIES)
+def test_a_stack_overflow_stops_the_run(vgpu, oracle, gfx):
+    run = vgpu(f"--gfx {gfx}", oracle("memory", "-mno-wavefrontsize64"), "1024")
+    assert run.code == 70
+    assert re.search(r"kernel \w*private_memory.*bytes of scratch memory: `\w+_store_", run.err)
 
 
 @pytest.mark.parametrize("gfx", WITH_MATRIX_CORES)

@@ -26,6 +26,7 @@ TOPOLOGIES = ["/sys/class/kfd/kfd/topology", "/sys/devices/virtual/kfd/kfd/topol
         ("--gfx gfx1100 --fault hang=-1 -- true", "no GPU '-1'"),
         ("--gfx gfx1100 --fault hang= -- true", "no GPU ''"),
         ("--gfx gfx1100 --fault wsl=0 -- true", "not of one GPU"),
+        ("--gfx gfx1100 --max-instructions 0 -- true", "not a whole number"),
         ("--gfx gfx1100 --trace /dev/null/trace -- true", "cannot write the trace"),
     ],
 )

@@ -109,15 +109,25 @@ def test_code_for_another_target_stops_the_run(vgpu, program, mode):
     [
         ("unimplemented", ["kernel unimplemented", "unknown instruction", "s_ttracedata"]),
         ("null-pointer", ["kernel saxpy", "outside every allocation", "global_load_b32"]),
+        ("overrun", ["kernel saxpy", "outside every allocation", "global_load_b32"]),
+        ("endless", ["kernel endless", "not ended after 1000000 instructions", "is at: `"]),
+        ("stuck", ["kernel stuck", "not ended after 1000000 instructions", "is at: `s_"]),
     ],
 )
 def test_stop_names_the_kernel_and_instruction_even_with_stderr_silenced(
     vgpu, program, case, words
 ):
     for redirection in ("", "2>/dev/null"):
-        run = vgpu("--gfx gfx1100", "sh", "-c", f'"$0" {case} {redirection}', program)
+        options = "--gfx gfx1100 --max-instructions 1000000"
+        run = vgpu(options, "sh", "-c", f'"$0" {case} {redirection}', program)
         assert run.code == 70
         assert [run.err.count(word) for word in words] == [1, 1, 1]
+
+
+@pytest.mark.full
+def test_an_endless_kernel_is_stopped_with_no_option(vgpu, program):
+    run = vgpu("--gfx gfx1100", program, "endless")
+    assert run.code == 70 and "kernel endless" in run.err
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The records of `rocm-doctor verify` in hardware/: all that may mark a target as run on hardware."""
+"""Records of `rocm-doctor verify`, in hardware/. Only they mark a target as run on hardware."""
 
 import json
 from collections.abc import Iterator

@@ -71,8 +71,9 @@ void modify_words(Wave& wave, const Instruction& i, const Atomic& atomic, const 
 
 const std::vector<Atomic>& atomics() {
   static const auto* const table = [] {
-    auto* all = new std::vector<Atomic>{{"pk_add", "f16", "pk_add_f16", 4, false, add_pairs<Half>},
-                                        {"pk_add", "bf16", "pk_add_bf16", 4, false, add_pairs<BFloat>}};
+    auto* all =
+        new std::vector<Atomic>{{"pk_add", "f16", "pk_add_f16", 4, false, add_pairs<Half>},
+                                {"pk_add", "bf16", "pk_add_bf16", 4, false, add_pairs<BFloat>}};
     add_width<u32, float>(*all);
     add_width<u64, double>(*all);
     return all;

@@ -13,8 +13,8 @@ T bit_field(T value, unsigned offset, unsigned width) {
   constexpr unsigned kBits = 8 * sizeof(T);
   // With no branch, so that loops over lanes are vectorised.
   const unsigned end = std::min(offset + width, kBits);
-  const T field = T(std::make_unsigned_t<T>(value) << (kBits - end) % kBits) >>
-                  (kBits - end + offset) % kBits;
+  const T field =
+      T(std::make_unsigned_t<T>(value) << (kBits - end) % kBits) >> (kBits - end + offset) % kBits;
   return width ? field : 0;
 }
 

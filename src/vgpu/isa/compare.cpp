@@ -26,8 +26,8 @@ void add_test(Table& t, const std::string& name, F holds) {
       const auto a = wave.read<A>(i[form.first_source]);
       const auto b = wave.read<B>(i[form.first_source + 1]);
       const u64 mask = wave.exec() & lanes_where(wave.lanes, [&, holds](size_t lane) {
-        return holds(a[lane], b[lane]);
-      });
+                         return holds(a[lane], b[lane]);
+                       });
       if (form.first_source) wave.write_mask(i[0], mask);
       if (form.sets_exec) wave.write_mask(sgpr_pair(kExec), mask);
     };
@@ -65,7 +65,7 @@ void add_float(Table& t, const std::string& type) {
   add_conditions<T>(t, type, kFloatConditions);
   using Raw = std::conditional_t<kIsNarrow<T>, HalfBits, T>;
   add_test<Raw, u32>(t, "class_" + type,
-                   [](Raw a, u32 classes) -> bool { return classes >> class_bit(a) & 1; });
+                     [](Raw a, u32 classes) -> bool { return classes >> class_bit(a) & 1; });
   for (unsigned outcomes = 0; outcomes < std::size(kFloatConditions); ++outcomes)
     t["s_cmp_" + (kFloatConditions[outcomes] + ("_" + type))] = {
         [=](Wave& wave, const Instruction& i) {

@@ -43,7 +43,8 @@ unsigned ComputeUnit::run_slice(Wave& wave) {
     executed += 1 + current->hints;
     const u64 following = wave.pc = current->address + current->size;
     // A kernel's instructions and its waves' registers do not fit in the first cache together.
-    const auto* likely = reinterpret_cast<const char*>(__atomic_load_n(&current->following, __ATOMIC_RELAXED));
+    const auto* likely =
+        reinterpret_cast<const char*>(__atomic_load_n(&current->following, __ATOMIC_RELAXED));
     __builtin_prefetch(likely);
     __builtin_prefetch(likely + 64);
     try {
@@ -70,7 +71,8 @@ const Instruction& ComputeUnit::fetch(u64 address) try {
 }
 
 void ComputeUnit::fail(const std::string& cause, const Instruction& instruction) const {
-  throw Fault(cause + ": `" + instruction.text + "`" + place(instruction.address + instruction.hint_bytes));
+  throw Fault(cause + ": `" + instruction.text + "`" +
+              place(instruction.address + instruction.hint_bytes));
 }
 
 std::string ComputeUnit::place(u64 address) const {

@@ -13,9 +13,9 @@ namespace {
 const Table& operations() {
   static const Table* const table = [] {
     auto* all = new Table;
-    for (const auto add :
-         {add_control, add_scalar, add_vector_integer, add_vector_float, add_packed, add_mixed,
-          add_division, add_mfma, add_wmma, add_compare, add_lanes, add_memory, add_lds, add_scratch})
+    for (const auto add : {add_control, add_scalar, add_vector_integer, add_vector_float,
+                           add_packed, add_mixed, add_division, add_mfma, add_wmma, add_compare,
+                           add_lanes, add_memory, add_lds, add_scratch})
       add(*all);
     return all;
   }();

@@ -94,7 +94,8 @@ Disassembly disassemble(const Device& device, MemoryView& memory, uint64_t addre
   Request request{address, code.address + code.size - address, memory.at(address, 4), {}};
   unsigned size = comgr->decode(device.gfx, request);
   if (size == 0) size = decode_long_cmpx(*comgr, device, request);
-  // LLVM 21 decodes v_mov_b16 only for the first gfx11 chips, whose instructions the later have too.
+  // LLVM 21 decodes v_mov_b16 only for the first gfx11 chips, whose instructions the later have
+  // too.
   if (size == 0 && device.generation() == 11) size = comgr->decode("gfx1100", request);
   const size_t start = request.text.find_first_not_of(" \t");
   if (size == 0 || start == std::string::npos)

@@ -31,8 +31,8 @@ bool reads(const Instruction& instruction, const Operand& result) {
 }  // namespace
 
 Instruction dual(Instruction x, Instruction y) {
-  static const Operation *const plain = new Operation{in_order},
-                               *const crossed = new Operation{holding_first_result};
+  static const Operation *const plain = new Operation{in_order}, *const crossed = new Operation{
+                                                                     holding_first_result};
   Instruction both;
   both.operation = reads(y, x[0]) ? crossed : plain;
   both.inner = {std::move(x), std::move(y)};

@@ -101,7 +101,8 @@ struct alignas(64) Instruction {
   unsigned op_sel = 0, neg_lo = 0, neg_hi = 0;
   std::optional<unsigned> op_sel_hi;
 
-  int16_t immediate = 0;  // the low half of the first word: SOPP's and SOPK's constant, or DS's offset
+  int16_t immediate =
+      0;  // the low half of the first word: SOPP's and SOPK's constant, or DS's offset
   std::string text;
   std::vector<Instruction> inner;  // the halves of a dual-issue instruction, or what DPP feeds
   std::optional<LaneMove> move;

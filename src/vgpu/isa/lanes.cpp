@@ -26,7 +26,8 @@ Operation count_lower_lanes(unsigned shift) {
 template <class F>
 void pull(Wave& wave, const Instruction& i, const Operand& data, F source) {
   auto values = wave.read<u32>(data);
-  each_lane(wave.lanes, wave.exec(), [&](size_t lane, bool active) { values[lane] &= -u32{active}; });
+  each_lane(wave.lanes, wave.exec(),
+            [&](size_t lane, bool active) { values[lane] &= -u32{active}; });
   Lanes<u32> sources, results;
   each_lane(wave.lanes, [&](size_t lane) { sources[lane] = source(u32(lane)); });
   each_lane(wave.lanes, [&](size_t lane) { results[lane] = values[sources[lane]]; });

@@ -39,7 +39,8 @@ class Global {
       each_lane(wave.lanes, [&](size_t n) { addresses_[n] = start + low[n]; });
     } else {
       const u32* high = wave.vgpr(address, 1);
-      each_lane(wave.lanes, [&](size_t n) { addresses_[n] = start + (low[n] | u64{high[n]} << 32); });
+      each_lane(wave.lanes,
+                [&](size_t n) { addresses_[n] = start + (low[n] | u64{high[n]} << 32); });
     }
   }
 

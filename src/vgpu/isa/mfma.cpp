@@ -36,7 +36,8 @@ struct Layout {
 template <class T>
 std::vector<Lanes<float>> items_of(const Wave& wave, const Operand& operand, unsigned count) {
   std::vector<Lanes<float>> items(count);
-  for (unsigned item = 0; item < count; ++item) items[item] = wave.read<T>(element<T>(operand, item));
+  for (unsigned item = 0; item < count; ++item)
+    items[item] = wave.read<T>(element<T>(operand, item));
   return items;
 }
 

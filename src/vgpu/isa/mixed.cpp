@@ -79,17 +79,20 @@ template <unsigned Width, class A, class B, class Sum>
 
 template <unsigned Width>
 void add_integer_dots(Table& t) {
-  const auto name = [](const char* middle) { return format("v_dot%u%s%u", 32 / Width, middle, Width); };
+  const auto name = [](const char* middle) {
+    return format("v_dot%u%s%u", 32 / Width, middle, Width);
+  };
   t[name("_u32_u")] = {dot_integers<Width, u32, u32, u32>, kClamp};
   t[name("_i32_i")] = t[name("c_i32_i")] = {dot_integers<Width, i32, i32, i32>, kClamp};
   // neg_lo says which sources are signed.
-  t[name("_i32_iu")] = {[](Wave& wave, const Instruction& i) {
-                          static constexpr void (*kForms[])(Wave&, const Instruction&) = {
-                              dot_integers<Width, u32, u32, i32>, dot_integers<Width, i32, u32, i32>,
-                              dot_integers<Width, u32, i32, i32>, dot_integers<Width, i32, i32, i32>};
-                          kForms[i.neg_lo & 3](wave, i);
-                        },
-                        kNegations | kClamp};
+  t[name("_i32_iu")] = {
+      [](Wave& wave, const Instruction& i) {
+        static constexpr void (*kForms[])(Wave&, const Instruction&) = {
+            dot_integers<Width, u32, u32, i32>, dot_integers<Width, i32, u32, i32>,
+            dot_integers<Width, u32, i32, i32>, dot_integers<Width, i32, i32, i32>};
+        kForms[i.neg_lo & 3](wave, i);
+      },
+      kNegations | kClamp};
 }
 
 }  // namespace

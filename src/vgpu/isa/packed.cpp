@@ -41,8 +41,8 @@ void write_both(Wave& wave, const Instruction& i, Lanes<Held<T>> low, Lanes<Held
 // An integer function returns the exact result, so that clamp can saturate it.
 template <class T, class F>
 Operation packed(F function, unsigned modifiers = kIsReal<T> ? kClamp | kNegations : 0) {
-  const auto compute = [=](const Wave& wave, const Instruction& i, bool high)
-                           __attribute__((flatten)) {
+  const auto compute = [=](const Wave& wave, const Instruction& i,
+                           bool high) __attribute__((flatten)) {
     constexpr bool kIsBinary = std::is_invocable_v<F, T, T>;
     const auto a = source<T>(wave, i, 0, high), b = source<T>(wave, i, 1, high);
     Lanes<Held<T>> c, results;
@@ -57,7 +57,8 @@ Operation packed(F function, unsigned modifiers = kIsReal<T> ? kClamp | kNegatio
     if constexpr (!kIsReal<T>)
       if (i.clamp)
         for (const unsigned lane : wave.active())
-          results[lane] = std::clamp<i64>(exact(lane), std::numeric_limits<T>::min(), std::numeric_limits<T>::max());
+          results[lane] = std::clamp<i64>(exact(lane), std::numeric_limits<T>::min(),
+                                          std::numeric_limits<T>::max());
     return results;
   };
   return {[=](Wave& wave, const Instruction& i) {
@@ -108,7 +109,7 @@ void add_packed(Table& t) {
   // One element from each source, both chosen by op_sel.
   t["v_pk_mov_b32"] = {[](Wave& wave, const Instruction& i) {
                          write_both<u32>(wave, i, source<u32>(wave, i, 0, false),
-                                    source<u32>(wave, i, 1, false));
+                                         source<u32>(wave, i, 1, false));
                        },
                        kSelectors};
 }

@@ -42,17 +42,17 @@ u8* scratch_at(Wave& wave, unsigned lane, u64 address, unsigned bytes) {
 
 void add_scratch(Table& t) {
   for (const Width& width : kLoads)
-    t[std::string("scratch_load_") + width.name] = {
-        [&width](Wave& wave, const Instruction& i) {
-          load(wave, Scratch(wave, i, i[1]), width, i[0]);
-        },
-        kOffsets | kCachePolicy};
+    t[std::string("scratch_load_") + width.name] = {[&width](Wave& wave, const Instruction& i) {
+                                                      load(wave, Scratch(wave, i, i[1]), width,
+                                                           i[0]);
+                                                    },
+                                                    kOffsets | kCachePolicy};
   for (const Width& width : kStores)
-    t[std::string("scratch_store_") + width.name] = {
-        [&width](Wave& wave, const Instruction& i) {
-          store(wave, Scratch(wave, i, i[0]), width, i[1]);
-        },
-        kOffsets | kCachePolicy};
+    t[std::string("scratch_store_") + width.name] = {[&width](Wave& wave, const Instruction& i) {
+                                                       store(wave, Scratch(wave, i, i[0]), width,
+                                                             i[1]);
+                                                     },
+                                                     kOffsets | kCachePolicy};
 }
 
 }  // namespace vgpu::isa

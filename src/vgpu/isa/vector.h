@@ -17,12 +17,14 @@ Operation per_lane(F function, Result (F::*)(Sources...) const, std::index_seque
       if (instruction.is_plain && wave.lanes == kBlock &&
           (!(kIsReal<Result> || ... || kIsReal<Sources>) || wave.denormals32 == 3)) {
         alignas(32) u32 filled[sizeof...(Index)][kBlock];
-        const u32* const sources[] = {wave.view(instruction[first_source + Index], filled[Index])...};
+        const u32* const sources[] = {
+            wave.view(instruction[first_source + Index], filled[Index])...};
         u32* const results = wave.vgpr(instruction[0].first);
-        return each_lane(kBlock, wave.exec(), [&](size_t lane, bool active) __attribute__((flatten)) {
-          const Result result = function(bit_cast<Sources>(sources[Index][lane])...);
-          results[lane] ^= (results[lane] ^ bit_cast<u32>(result)) & -u32{active};
-        });
+        return each_lane(
+            kBlock, wave.exec(), [&](size_t lane, bool active) __attribute__((flatten)) {
+              const Result result = function(bit_cast<Sources>(sources[Index][lane])...);
+              results[lane] ^= (results[lane] ^ bit_cast<u32>(result)) & -u32{active};
+            });
       }
     [&](const Lanes<Held<Sources>>&... sources) __attribute__((flatten)) {
       Lanes<Held<Result>> results;

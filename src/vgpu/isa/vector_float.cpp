@@ -115,8 +115,8 @@ void add_wide_arithmetic(Table& t, const std::string& type) {
 // From gfx11.5 on, some of these also exist with a scalar result.
 void add_scalar_forms(Table& t) {
   for (const std::string type : {"_f16", "_f32"}) {
-    for (const char* name : {"add", "sub", "mul", "fmac", "fmaak", "fmamk", "min", "max", "minimum", "maximum", "trunc",
-                             "floor", "ceil", "rndne"})
+    for (const char* name : {"add", "sub", "mul", "fmac", "fmaak", "fmamk", "min", "max", "minimum",
+                             "maximum", "trunc", "floor", "ceil", "rndne"})
       t["s_" + (name + type)] = t.at("v_" + (name + type));
     for (const char* name : {"rcp", "sqrt", "rsq", "exp", "log"})
       t["v_s_" + (name + type)] = t.at("v_" + (name + type));

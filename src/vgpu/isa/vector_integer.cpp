@@ -56,7 +56,8 @@ void multiply_add_wide(Wave& wave, const Instruction& i) {
   const auto a = wave.read<Narrow>(i[2]), b = wave.read<Narrow>(i[3]);
   const auto c = wave.read<Wide>(i[4]);
   Lanes<Wide> results;
-  each_lane(wave.lanes, [&](size_t lane) { results[lane] = u64(Wide{a[lane]} * b[lane]) + c[lane]; });
+  each_lane(wave.lanes,
+            [&](size_t lane) { results[lane] = u64(Wide{a[lane]} * b[lane]) + c[lane]; });
   u64 carry_out = 0;
   if (i[1].kind != Operand::kNone)
     for (const unsigned lane : wave.active())
@@ -154,7 +155,8 @@ void add_vector_integer(Table& t) {
   t["v_mul_lo_u16"] = per_lane([](u16 a, u16 b) -> u16 { return u32{a} * b; });
   t["v_mad_u32_u16"] = per_lane([](u16 a, u16 b, u32 c) { return u32{a} * b + c; });
   t["v_mad_i32_i16"] = per_lane([](i16 a, i16 b, u32 c) { return a * b + c; });
-  t["v_mad_u16"] = t["v_mad_i16"] = per_lane([](u16 a, u16 b, u16 c) -> u16 { return u32{a} * b + c; });
+  t["v_mad_u16"] = t["v_mad_i16"] =
+      per_lane([](u16 a, u16 b, u16 c) -> u16 { return u32{a} * b + c; });
   t["v_mul_lo_u32"] = per_lane([](u32 a, u32 b) { return a * b; });
   t["v_mul_hi_u32"] = per_lane([](u32 a, u32 b) -> u32 { return u64{a} * b >> 32; });
   t["v_mul_hi_i32"] = per_lane([](i32 a, i32 b) -> u32 { return i64{a} * b >> 32; });

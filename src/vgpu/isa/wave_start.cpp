@@ -97,8 +97,9 @@ void WaveStart::set_user_sgprs(const Launch& launch, MemoryView& memory) {
     const void* value;
     unsigned registers;
   } user[] = {
-      {&kScratchDescriptor, 4},  {&packet, 2},       {&launch.queue_address, 2},
-      {&packet_.arguments, 2},   {&launch.dispatch_id, 2}, {&flat_scratch, 2},
+      {&kScratchDescriptor, 4},    {&packet, 2},
+      {&launch.queue_address, 2},  {&packet_.arguments, 2},
+      {&launch.dispatch_id, 2},    {&flat_scratch, 2},
       {&packet_.private_bytes, 1},
   };
   unsigned next = 0;

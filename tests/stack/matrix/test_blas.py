@@ -6,6 +6,7 @@ from matrix_cases import VARIANTS, case, each_version
 from user import ROOT, bare, dispatches, on_virtual
 
 CHECK_BLAS = ROOT / "tests/vgpu/programs/blas.py"
+CHECK_REALS = CHECK_BLAS.with_name("blas_reals.py")
 TARGETS = VARIANTS.targets.values()
 # Large enough for any target to prefer a tuned kernel, if it has one.
 LARGE_GEMMS = """
@@ -106,3 +107,13 @@ def test_two_gpus_each_get_their_own_tuned_code_and_the_right_result(blas, gpus,
 def test_a_relabelled_target_works_behind_a_gpu_with_no_kernels(blas, gpus, trace, first, loading):
     behind = large_gemm_kernels(blas, [first, *gpus], trace, loading, unused=1)
     assert behind == large_gemm_kernels(blas, gpus, trace)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("rocm", "gpus"),
+    [each for gfx in ("gfx1030", "gfx1031", "gfx1100", "gfx1201") for each in each_version(gfx)],
+)
+def test_random_reals_in_every_precision(blas, rocm, gpus):
+    done = bare(*on_virtual(blas, *gpus), blas / "bin/python", "-B", CHECK_REALS, blas)
+    assert "120 of 120 products are right" in done.stdout

@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 from matrix_cases import VARIANTS
+from stack.tokens import compare
 from user import LAUNCHER, bare, dispatches, on_virtual, run
 
 pytestmark = pytest.mark.full
@@ -45,3 +46,10 @@ def test_every_layer_is_offloaded_to_code_of_each_gpus_own(installed, model, tmp
     assert "offloaded 31/31 layers to GPU" in output
     ran = {(d["device"], d["code_gfx"]) for d in dispatches(trace) if "mul_mat" in d["kernel"]}
     assert ran == set(enumerate(gpus.split(",")))
+
+
+@pytest.mark.parametrize(
+    ("rocm", "gfx"), [(rocm, gfx) for rocm, gfx in CASES if VARIANTS.targets[gfx].virtual_ggml]
+)
+def test_the_tokens_are_the_cpus(installed, model, tmp_path, rocm, gfx):
+    compare(installed(rocm), gfx, model, tmp_path).assert_same()

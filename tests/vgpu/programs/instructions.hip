@@ -75,8 +75,9 @@ BOTH Vector<i16> brain(u32 word) {
 #if defined(__GFX11__) || defined(__GFX12__)
 #define MIXED_DOT(a, b, c) __builtin_amdgcn_sudot4(true, a, false, b, c, true)
 #define NIBBLE_DOT(a, b, c) __builtin_amdgcn_udot8(a, b, c, false)
-#define BRAIN_DOT(a, b, c) \
-  __builtin_amdgcn_fdot2_f32_bf16(as<Vector<__bf16>>(brain(a)), as<Vector<__bf16>>(brain(b)), c, false)
+#define BRAIN_DOT(a, b, c)                                                                       \
+  __builtin_amdgcn_fdot2_f32_bf16(as<Vector<__bf16>>(brain(a)), as<Vector<__bf16>>(brain(b)), c, \
+                                  false)
 #else
 #define MIXED_DOT(a, b, c) saturated_dot<u8>(a, b, i32(c))
 #define NIBBLE_DOT dot_nibbles
@@ -86,7 +87,8 @@ BOTH Vector<i16> brain(u32 word) {
 template <class T>
 BOTH u64 split(T value) {
   int exponent;
-  const T significand = sizeof(T) == 4 ? __builtin_frexpf(value, &exponent) : __builtin_frexp(value, &exponent);
+  const T significand =
+      sizeof(T) == 4 ? __builtin_frexpf(value, &exponent) : __builtin_frexp(value, &exponent);
   return bits(significand) + (__builtin_isfinite(value) ? exponent : 0);
 }
 

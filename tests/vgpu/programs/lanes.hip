@@ -65,7 +65,7 @@ static u32 sum_of(const u32* v, int count) { return std::accumulate(v, v + count
 // clang-format on
 
 #define ON_GPU(gpu, cpu) wave->out[n++][l] = gpu;
-#define ON_CPU(gpu, cpu)                                                       \
+#define ON_CPU(gpu, cpu)                                                        \
   for (int l = 0; l < lanes; ++l) score.compare(#gpu, l, wave->out[n][l], cpu); \
   ++n;
 

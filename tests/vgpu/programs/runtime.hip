@@ -28,6 +28,16 @@ extern "C" __global__ void saxpy(int n, float a, const float* x, float* y) {
 
 extern "C" __global__ void unimplemented() { asm volatile("s_ttracedata"); }
 
+extern "C" __global__ void endless() {
+  for (;;) asm volatile("v_mov_b32 v1, 0" ::: "v1");
+}
+
+// One wave waits at a barrier for another that sleeps.
+extern "C" __global__ void stuck() {
+  while (threadIdx.x >= 64) __builtin_amdgcn_s_sleep(1);
+  __syncthreads();
+}
+
 // Compilers seldom emit a pair whose second half reads what the first one writes.
 extern "C" __global__ void dual_swap(int* pair) {
 #ifdef __GFX11__
@@ -207,6 +217,8 @@ static void rocr_kernels() {
   }
 }
 
+static float* one() { return upload<float>({1}); }
+
 int main(int, char** argv) {
   const std::string name = argv[1];
   void* memory;
@@ -221,6 +233,9 @@ int main(int, char** argv) {
   if (name == "late-xnack") switch_xnack_on_late();
   if (name == "rocr-kernels") rocr_kernels();
   if (name == "unimplemented") unimplemented<<<1, 1>>>();
+  if (name == "endless") endless<<<100, 64>>>();
+  if (name == "stuck") stuck<<<1, 128>>>();
+  if (name == "overrun") saxpy<<<1 << 20, 256>>>(1 << 28, 0, one(), one());
   if (name == "null-pointer") saxpy<<<1, 1>>>(1, 1, nullptr, nullptr);
   if (name == "allocate") return puts(hipGetErrorName(hipMalloc(&memory, 1 << 20))) < 0;
   OK(hipDeviceSynchronize());

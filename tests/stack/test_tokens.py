@@ -1,0 +1,61 @@
+"""The real model computes on a virtual gfx1100 what it computes on the CPU."""
+
+import pytest
+
+from damaged_code import misread_signs
+from stack.tokens import BATCHED_PROMPT, PROMPT, UNQUANTISED, compare
+from user import bare
+
+
+@pytest.fixture
+def requantised(stack, model, tmp_path):
+    def convert(kind):
+        file = tmp_path / f"{kind}.gguf"
+        bare(stack / "bin/llama-quantize", "--allow-requantize", model, file, kind)
+        return file
+
+    yield convert
+    for file in tmp_path.glob("*.gguf"):
+        file.unlink()
+
+
+def test_q8_0(stack, model, tmp_path):
+    compare(stack, "gfx1100", model, tmp_path).assert_same()
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("flash_attn", [False, True], ids=["plain", "flash"])
+@pytest.mark.parametrize("prompt", [PROMPT, BATCHED_PROMPT], ids=["short", "batched"])
+@pytest.mark.parametrize("kind", ["Q8_0", "Q4_K_M"])
+def test_each_kind_of_kernel(stack, model, requantised, tmp_path, kind, prompt, flash_attn):
+    file = model if kind == "Q8_0" else requantised(kind)
+    run = compare(stack, "gfx1100", file, tmp_path, prompt=prompt, flash_attn=flash_attn)
+    run.assert_same()
+    assert bool(run.ran("flash_attn")) == flash_attn
+    assert bool(run.ran("mul_mat_q")) == (prompt == BATCHED_PROMPT)
+    # The mangled name of GGML_TYPE_Q4_K.
+    assert bool(run.ran("ggml_type12E")) == (kind == "Q4_K_M")
+
+
+@pytest.mark.full
+def test_with_no_quantisation_the_logits_nearly_agree(stack, requantised, tmp_path):
+    compare(stack, "gfx1100", requantised("F32"), tmp_path).assert_same(UNQUANTISED)
+
+
+@pytest.mark.full
+def test_split_over_two_gpus(stack, model, tmp_path):
+    run = compare(stack, "gfx1100,gfx1100", model, tmp_path)
+    run.assert_same()
+    assert {kernel["device"] for kernel in run.ran("mul_mat")} == {0, 1}
+
+
+@pytest.mark.full
+def test_one_damaged_instruction_fails_the_comparison(scratch_stack, model, tmp_path):
+    sound = compare(scratch_stack, "gfx1100", model, tmp_path, count=1)
+    sound.assert_same()
+    misread_signs(scratch_stack, sound.ran("mul_mat_vec_q")[0]["kernel"])
+    assert "intact" in bare(scratch_stack / "bin/rocm-doctor", "files").stdout
+    damaged = compare(scratch_stack, "gfx1100", model, tmp_path, count=1)
+    assert len(damaged.kernels) == len(sound.kernels)
+    with pytest.raises(AssertionError):
+        damaged.assert_same()
