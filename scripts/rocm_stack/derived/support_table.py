@@ -35,9 +35,11 @@ def _tested(target: Target, version: str) -> str:
 
 
 def _on_hardware(runs: Iterable[HardwareRun]) -> str:
-    def link(run: HardwareRun) -> str:
+    def plain(text: str) -> str:
         # A record comes from someone else's machine, and its text must not become markup.
-        label = " ".join(re.findall(r"[A-Za-z0-9.,+/-]+", f"{run.card}, ROCm {run.rocm}"))
-        return f"[{label}](../{FOLDER}/{quote(run.file.name)})"
+        return " ".join(re.findall(r"[A-Za-z0-9.+/-]+", text))
+
+    def link(run: HardwareRun) -> str:
+        return f"[{plain(run.card)}, ROCm {plain(run.rocm)}](../{FOLDER}/{quote(run.file.name)})"
 
     return "; ".join(dict.fromkeys(map(link, runs))) or "no record"
