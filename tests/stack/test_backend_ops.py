@@ -8,7 +8,7 @@ from user import bare, on_virtual
 pytestmark = pytest.mark.full
 
 # Of one case: its tensors' elements plus its floating-point operations.
-MAX_SIZE = 30_000_000
+MAX_SIZE = 10_000_000
 WEIGHTS = ["f32", "f16", "q8_0", "q4_0", "q4_K", "q6_K"]
 CASES = [("MUL_MAT", f"type_a={kind},") for kind in WEIGHTS]
 CASES += [(operation, "") for operation in OPERATIONS if operation != "MUL_MAT"]

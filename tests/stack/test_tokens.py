@@ -3,20 +3,8 @@
 import pytest
 
 from damaged_code import misread_signs
-from stack.tokens import BATCHED_PROMPT, PROMPT, UNQUANTISED, compare
+from stack.tokens import BATCHED_PROMPT, PROMPT, UNQUANTISED, compare, requantised
 from user import bare
-
-
-@pytest.fixture
-def requantised(stack, model, tmp_path):
-    def convert(kind):
-        file = tmp_path / f"{kind}.gguf"
-        bare(stack / "bin/llama-quantize", "--allow-requantize", model, file, kind)
-        return file
-
-    yield convert
-    for file in tmp_path.glob("*.gguf"):
-        file.unlink()
 
 
 def test_q8_0(stack, model, tmp_path):
@@ -27,9 +15,9 @@ def test_q8_0(stack, model, tmp_path):
 @pytest.mark.parametrize("flash_attn", [False, True], ids=["plain", "flash"])
 @pytest.mark.parametrize("prompt", [PROMPT, BATCHED_PROMPT], ids=["short", "batched"])
 @pytest.mark.parametrize("kind", ["Q8_0", "Q4_K_M"])
-def test_each_kind_of_kernel(stack, model, requantised, tmp_path, kind, prompt, flash_attn):
-    file = model if kind == "Q8_0" else requantised(kind)
-    run = compare(stack, "gfx1100", file, tmp_path, prompt=prompt, flash_attn=flash_attn)
+def test_each_kind_of_kernel(stack, model, tmp_path, kind, prompt, flash_attn):
+    with requantised(stack, model, kind, tmp_path / "model.gguf") as file:
+        run = compare(stack, "gfx1100", file, tmp_path, prompt=prompt, flash_attn=flash_attn)
     run.assert_same()
     assert bool(run.ran("flash_attn")) == flash_attn
     assert bool(run.ran("mul_mat_q")) == (prompt == BATCHED_PROMPT)
@@ -38,8 +26,9 @@ def test_each_kind_of_kernel(stack, model, requantised, tmp_path, kind, prompt, 
 
 
 @pytest.mark.full
-def test_with_no_quantisation_the_logits_nearly_agree(stack, requantised, tmp_path):
-    compare(stack, "gfx1100", requantised("F32"), tmp_path).assert_same(UNQUANTISED)
+def test_with_no_quantisation_the_logits_nearly_agree(stack, model, tmp_path):
+    with requantised(stack, model, "F32", tmp_path / "model.gguf") as file:
+        compare(stack, "gfx1100", file, tmp_path).assert_same(UNQUANTISED)
 
 
 @pytest.mark.full
