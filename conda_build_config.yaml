@@ -1,4 +1,4 @@
-# Settings for every recipe. Block lists only: conda-build drops flow lists in silence.
+# Settings for every recipe.
 
 # One build number for the whole stack.
 build_number:
@@ -18,6 +18,10 @@ ggml_from:
 # What rocm-all-targets takes in, separated by spaces. `rocm-stack build` sets it from the channel.
 included_targets:
   - gfx1100
+
+# More CMake options for ggml and its HIP backend, separated by spaces.
+ggml_cmake_args:
+  - ""
 
 # GCC 12 is the newest whose libstdc++ is 3.4.30, our floor: another module may
 # load the system's copy before ours.

@@ -6,6 +6,9 @@ dependencies:
   # Building and installing
   - rattler-build=0.63
   - py-rattler=0.26
+  - gnupg>=2.5
+  # Or gnupg brings an old one, whose library overwrites Python's.
+  - sqlite>=3.45
   - packaging
   - pip
   - psutil
@@ -16,6 +19,9 @@ dependencies:
   - unearth
   - urllib3
   # Testing
+  - actionlint
+  - bubblewrap
+  - conda-pack
   - gxx_impl_linux-64=12
   - sysroot_linux-64=2.34
   - hypothesis

@@ -123,6 +123,13 @@ rocm:
         path: pool/main/h/hipblas-common/libhipblas-common-dev_7.1.0-1+b1_amd64.deb
         size: 7444
         sha256: 017893ea1ac8077ed45d2f3a3978518ad4be1d7a6977234e54bbe278c3d21c56
+      rocminfo:
+        package: rocminfo
+        version: 7.2.4-1
+        suite: forky
+        path: pool/main/r/rocminfo/rocminfo_7.2.4-1_amd64.deb
+        size: 30180
+        sha256: ffbf4cc415e291015c8ad56e8d6614d941633a8a44b22de79304e763cbf3be8b
       licenses:
         package: base-files
         version: '14.2'
@@ -245,6 +252,13 @@ rocm:
         path: pool/main/h/hipblas-common/libhipblas-common-dev_7.2.4-1~exp1_amd64.deb
         size: 7340
         sha256: a7f9107281594a3d182c86b9fb151fb809899ce1038b36bba57ae33cd01cc69f
+      rocminfo:
+        package: rocminfo
+        version: 7.2.4-1
+        suite: sid
+        path: pool/main/r/rocminfo/rocminfo_7.2.4-1_amd64.deb
+        size: 30180
+        sha256: ffbf4cc415e291015c8ad56e8d6614d941633a8a44b22de79304e763cbf3be8b
       licenses:
         package: base-files
         version: '14.2'

@@ -35,7 +35,7 @@ def stack(tmp_path_factory, channel):
 @pytest.fixture(scope="session")
 def dev(tmp_path_factory, channel):
     """The native stack with its compiler. Tests must not change it."""
-    specs = "hipcc", "rocm-vgpu", "cmake", "ninja"
+    specs = "hipcc", "hip-devel", "hipblas", "rocminfo", "rocm-vgpu", "cmake", "ninja", "pip"
     yield from _environment(tmp_path_factory.mktemp("dev") / "env", channel, *specs)
 
 

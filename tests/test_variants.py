@@ -59,6 +59,15 @@ def test_a_new_version_needs_no_edit_of_the_table(tmp_path):
     assert variants.select_gfx("all", "8.0") == ["gfx90a", "gfx1036", "gfx1100"]
 
 
+def test_a_key_of_the_users_is_known_once_a_recipe_reads_it(tmp_path):
+    files = FILES | {CONFIG: FILES[CONFIG] + "flavour: mild\nzlib_deb: zlib1g\n"}
+    with pytest.raises(UsageError, match="line 7: flavour is an unknown key"):
+        load(tmp_path, files)
+    (tmp_path / "recipes/mine").mkdir(parents=True)
+    (tmp_path / "recipes/mine/recipe.yaml").write_text("${{ flavour }} ${{ zlib_sha256 }}")
+    assert load(tmp_path, files).values("7.2")["flavour"] == "mild"
+
+
 def test_nothing_gives_the_default_and_all_gives_what_is_built(variants: Variants) -> None:
     assert variants.select_rocm(None) == ["7.10"]
     assert variants.select_rocm("ALL") == ["7.2", "7.10"]
@@ -175,6 +184,18 @@ def test_files_as_people_type_them_read_the_same(
         (CONFIG, "7.10", "7.1", "line 1: rocm_version names 7.1, which has no file"),
         (CONFIG, "gfx1100", "gfx1101", "line 3: gfx_target names gfx1101"),
         (CONFIG, FILES[CONFIG], "", "is empty"),
+        (
+            CONFIG,
+            "python_min",
+            "Python_min",
+            "line 5: Python_min is an unknown key.\nFix: write py",
+        ),
+        (CONFIG, "python_min", "build_number", "line 5: build_number is 3.10, not a whole number"),
+        (CONFIG, "3.10", "3,10", "line 5: python_min is 3,10, not a version"),
+        (NEWEST, '"7.10"', '"7.10"\nhipp_deb: x', "line 3: hipp_deb is an unknown key"),
+        (TARGETS, "format: 1", "format: 1\ngfx906: {}", "line 2: gfx906 is an unknown key"),
+        (TARGETS, "legacy", "legacy, node: {smids: 1}", "line 3: smids is an unknown key"),
+        (TARGETS, "legacy", "legacy, node: {family: x}", "line 3: family is x, not a whole"),
         (NEWEST, "7.10", "7.2", "line 1: rocm_version is 7.2, which is not the version in"),
         (TARGETS, "format: 1", "format: 2", "line 1: format is 2"),
         (TARGETS, "0x2a", "2a", "line 3: machine is 2a"),

@@ -38,6 +38,15 @@ def bare(*command, **options):
     return run(*command, **{**options, "env": options.get("env", {})})
 
 
+def activated(prefix, *command, **options):
+    """In a shell that has only the environment and the base system, and pip's settings."""
+    kept = ("PIP_", "SSL_", "HOME", "XDG_")
+    variables = {k: v for k, v in os.environ.items() if k.startswith(kept) or "proxy" in k.lower()}
+    micromamba = shutil.which(MICROMAMBA)
+    environment = variables | {"PATH": "/usr/bin:/bin"}
+    return run(micromamba, "run", "--prefix", prefix, *command, env=environment, **options)
+
+
 def on_virtual(prefix, gfx, *options):
     """The start of a command line that runs on virtual GPUs."""
     return [prefix / "bin/rocm-vgpu", "--gfx", gfx, *options, "--"]

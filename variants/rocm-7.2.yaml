@@ -1,4 +1,4 @@
-# ROCm 7.2. Block lists only: conda-build drops flow lists in silence.
+# ROCm 7.2.
 rocm_version:
   - "7.2"
 
@@ -43,6 +43,8 @@ hipblas_dev_deb:
   - libhipblas-dev
 hipblas_common_dev_deb:
   - libhipblas-common-dev
+rocminfo_deb:
+  - rocminfo
 licenses_deb:
   - base-files
 
@@ -115,3 +117,7 @@ licenses_version:
   - "14.2"
 licenses_sha256:
   - 74b9726f2f2eb9be66d886d48bd6841e57f53d1acae1a1acdc29877aa3e29dc6
+rocminfo_version:
+  - "7.2.4"
+rocminfo_sha256:
+  - ffbf4cc415e291015c8ad56e8d6614d941633a8a44b22de79304e763cbf3be8b

@@ -18,6 +18,7 @@ build:
   script:
     env:
       CCACHE_DIR: ${{ cache }}/ccache
+      GGML_CMAKE_ARGS: ${{ ggml_cmake_args }}
       SOURCE_ID: ${{ llama_cpp_python_sha256 }}
       GFX_TARGET: ${{ gfx_target }}
       GFX_MACHINE: ${{ gfx_machine | default("unused") }}

@@ -22,6 +22,7 @@ build:
   script:
     env:
       CCACHE_DIR: ${{ cache }}/ccache
+      GGML_CMAKE_ARGS: ${{ ggml_cmake_args }}
       SOURCE_ID: ${{ llama_cpp_python_sha256 }}
     file: build.sh
   dynamic_linking:

@@ -21,6 +21,7 @@ build:
   script:
     env:
       CCACHE_DIR: ${{ cache }}/ccache
+      GGML_CMAKE_ARGS: ${{ ggml_cmake_args }}
     file: build.sh
 
 requirements:

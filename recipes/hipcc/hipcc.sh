@@ -1,6 +1,10 @@
 #!/bin/sh
 # Compiles C++ and CUDA-named files as HIP, and links programs to this environment's runtime.
 prefix=$(CDPATH='' cd -- "${0%/*}/.." && pwd) || exit 1
+if [ "$*" = --version ]; then
+    echo "HIP version: $("$prefix/bin/hipconfig" --version)"
+    exec "$prefix/bin/hip-clang++" --version
+fi
 previous=
 for argument; do
     shift
@@ -11,5 +15,4 @@ for argument; do
     esac
     previous=$argument
 done
-exec "$prefix/bin/hip-clang++" -O3 -Qunused-arguments "$@" --hip-link \
-    -L"$prefix/lib" -Wl,--disable-new-dtags -Xlinker -rpath -Xlinker "$prefix/lib"
+exec "$prefix/bin/hip-clang++" -O3 -Qunused-arguments "$@" --hip-link

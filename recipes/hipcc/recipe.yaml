@@ -19,6 +19,8 @@ requirements:
     # For clang-offload-bundler.
     - clang-tools ${{ hip_clang_version }}.*
     - lld ${{ hip_clang_version }}.*
+    # ar and its like, under the names that build systems look for.
+    - binutils
     # The C++ library and glibc that host code is built against, which set its floors.
     - gxx_impl_linux-64 ${{ cxx_compiler_version }}.*
     - sysroot_linux-64 ${{ c_stdlib_version }}.*
@@ -34,9 +36,12 @@ tests:
   - package_contents:
       bin:
         - hipcc
+        - hipconfig
+        - hip-clang
         - hip-clang++
+        - rocm_agent_enumerator
   - script:
-      - hipcc test.hip -o test
+      - hipcc --offload-arch=gfx900 test.hip -o test
       - ./test
     files:
       recipe:
@@ -45,7 +50,7 @@ tests:
 about:
   summary: A HIP compiler driver on conda-forge's clang
   description: |
-    hipcc compiles and links HIP programs against this environment. hip-clang++ is clang with
-    the same search paths and nothing more, for CMAKE_HIP_COMPILER.
+    hipcc compiles and links HIP programs against this environment. hip-clang and hip-clang++
+    are clang with the same search paths and default targets; activation hands them to CMake.
   license: BSD-3-Clause
   license_file: LICENSE

@@ -23,6 +23,7 @@ requirements:
     - hip-runtime-amd * ${{ ours }}
     - hip-devel * ${{ ours }}
     - hipcc * ${{ ours }}
+    - rocminfo * ${{ ours }}
     - rocblas * ${{ ours }}
     - hipblas * ${{ ours }}
     - llama.cpp * ${{ ours }}

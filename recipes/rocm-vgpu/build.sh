@@ -11,6 +11,12 @@ cmake -G Ninja -S . -B build \
 cmake --build build --parallel "$CPU_COUNT"
 cmake --install build --strip
 
+cat > NOTICE << END
+librocm-vgpu.so holds libstdc++ and libgcc of GCC $("$CXX" -dumpfullversion), as conda-forge builds them.
+Their source code is that release's, at https://gcc.gnu.org/releases.html, with the patches in
+https://github.com/conda-forge/ctng-compilers-feedstock.
+END
+
 # The toolchain adds rpaths, and this library needs only glibc. The first command wipes their
 # text, which conda would take for a prefix to rewrite.
 library=$PREFIX/libexec/rocm-vgpu/librocm-vgpu.so

@@ -58,5 +58,6 @@ about:
   license_file:
     - LICENSE
     # For libstdc++ and libgcc, which are linked in.
+    - NOTICE
     - licenses/GPL-3.0.txt
     - licenses/GCC-exception-3.1.txt

@@ -15,11 +15,13 @@ cp vendor/llama.cpp/LICENSE licenses/llama.cpp
 
 # configure [CMAKE_OPTION...]
 configure() {
+    local users_options
+    read -ra users_options <<< "${GGML_CMAKE_ARGS-}"
     # shellcheck disable=SC2086  # CMAKE_ARGS is a list of words
     cmake -S vendor/llama.cpp -B build -G Ninja $CMAKE_ARGS -DCMAKE_BUILD_TYPE=Release \
         -DCMAKE_PREFIX_PATH="$PREFIX" -DBUILD_SHARED_LIBS=ON -DLLAMA_BUILD_IS_DEV=OFF \
         -DGGML_BACKEND_DL=ON -DGGML_NATIVE=OFF -DGGML_CCACHE=OFF \
-        -DLLAMA_BUILD_{COMMON,TOOLS,TESTS,EXAMPLES,APP}=OFF "$@"
+        -DLLAMA_BUILD_{COMMON,TOOLS,TESTS,EXAMPLES,APP}=OFF "$@" "${users_options[@]}"
 }
 
 # configure_hip TARGET FLAGS: for one side of the HIP backend, host or device.

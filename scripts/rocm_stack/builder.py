@@ -1,4 +1,4 @@
-"""Runs rattler-build for the builds that the cache lacks."""
+"""Runs a builder for the builds that the cache lacks."""
 
 import os
 import shutil
@@ -9,17 +9,17 @@ import psutil
 
 from rocm_stack import channel
 from rocm_stack.audit import RULES, Finding
+from rocm_stack.builders import Builder, set_up
 from rocm_stack.cache import Cache, locked
 from rocm_stack.console import say
 from rocm_stack.errors import StackError
+from rocm_stack.export.contents import check_contents
 from rocm_stack.package_audit import audit_installed, shared_paths
 from rocm_stack.plan import Build, inputs_hash
 from rocm_stack.process import Job, first_to_end
-from rocm_stack.recipes import variant_arguments
+from rocm_stack.shelf import DEFAULT_BUILDER, Shelf
 from rocm_stack.variants import Variants
 
-# The default level takes minutes longer for a few percent.
-_PACKAGE_FORMAT = "conda:9"
 # Splitting a library of a gigabyte takes the most.
 _MEMORY_PER_BUILD = 3 << 30
 # The user's toolchain settings must not reach a build whose hash knows nothing of them.
@@ -42,23 +42,25 @@ _KEPT_OUT_PREFIXES = (
 )
 
 
-def build_missing(builds: Sequence[Build], variants: Variants, cache: Cache) -> None:
+def build_missing(builds: Sequence[Build], variants: Variants, shelf: Shelf) -> None:
+    cache = shelf.cache
     with locked(cache.root / "work.lock", "the build folder") as lock:
         # Another command may have built some while we waited.
-        waiting = [build for build in builds if not cache.package_of(build.key)]
+        waiting = shelf.missing(builds)
         total, running = len(waiting), dict[Job, Build]()
         shutil.rmtree(cache.work, ignore_errors=True)
-        workers = _workers()
+        builder = set_up(shelf.builder, cache, lock)
+        workers = _workers() if builder.runs_side_by_side else 1
         try:
             while waiting or running:
                 if build := next_build(waiting, running.values(), workers):
                     waiting.remove(build)
                     say(f"[{total - len(waiting)}/{total}] {build}")
-                    running[_start(build, variants, cache, lock)] = build
+                    running[_start(build, variants, shelf, builder, lock)] = build
                     continue
                 job = first_to_end(running)
                 job.finish()
-                _keep(running[job], builds, job.writes_to, cache)
+                _keep(running[job], builds, job.writes_to, shelf)
                 shutil.rmtree(job.writes_to, ignore_errors=True)
                 say(f"  {running.pop(job)}: built, tested and audited in {job.elapsed}")
         finally:
@@ -89,37 +91,25 @@ def next_build(waiting: Sequence[Build], running: Collection[Build], workers: in
     return next((build for build in ready if not _compiles(build)), None)
 
 
-def _start(build: Build, variants: Variants, cache: Cache, lock: int) -> Job:
-    package = build.package
+def _start(build: Build, variants: Variants, shelf: Shelf, builder: Builder, lock: int) -> Job:
+    cache = shelf.cache
     # A compile has the same paths every time, so that ccache knows it again.
     work = cache.work if _compiles(build) else cache.work / build.inputs_hash
-    # rattler-build takes our packages from its output folder, which holds only the right builds.
-    channel.link_into(work, cache.packages_of(d.key for d in build.dependencies))
-    overrides = {k: v for k, v in package.variant.items() if k == "included_targets"}
-    if gfx := package.variant.get("gfx_target"):
-        overrides |= variants.targets[gfx].variant_keys
-    command = [
-        *("rattler-build", "build", f"--recipe={package.recipe}", f"--output-dir={work}"),
-        *variant_arguments(
-            variants.files(build.rocm), overrides | {"inputs_hash": build.inputs_hash}
-        ),
-        f"--channel={channel.conda_forge()}",
-        f"--package-format={_PACKAGE_FORMAT}",
-        *("--no-build-id", "--log-style=plain", "--color=never"),
-    ]
+    # Builders take our packages from their output folder, which holds only the right builds.
+    channel.link_into(work, shelf.files(build.dependencies))
     return Job(
-        f"Building {package.name}",
-        command,
-        cache.logs / f"{build.key}.log",
+        f"Building {build.package.name}",
+        builder.command(build, variants, work),
+        cache.logs / f"{shelf.place(build)}.log",
         writes_to=work,
-        environment=_environment(cache, work),
+        environment={**_environment(cache, work), **builder.environment},
         lock=lock,
     )
 
 
-def _keep(build: Build, plan: Sequence[Build], work: Path, cache: Cache) -> None:
+def _keep(build: Build, plan: Sequence[Build], work: Path, shelf: Shelf) -> None:
     """Move the package to the cache, if it passes its audit."""
-    package = build.package
+    package, cache = build.package, shelf.cache
     made = [*work.glob(f"*/{package.name}-{package.version}-*h{build.inputs_hash}_*.conda")]
     if len(made) != 1:
         raise StackError(
@@ -130,13 +120,15 @@ def _keep(build: Build, plan: Sequence[Build], work: Path, cache: Cache) -> None
         raise StackError(
             f"The files of {package.name} changed during its build.", "run this again."
         )
+    if shelf.builder != DEFAULT_BUILDER:
+        check_contents(package, made[0])
 
     channels = [work.as_uri(), channel.conda_forge()]
     findings = audit_installed(package.name, channels, work / "audit", cache.rattler)
-    siblings = [cache.package_of(other.key) for other in plan if other.rocm == build.rocm]
-    shared = shared_paths([*filter(None, siblings), *made])
+    siblings = shelf.files(other for other in plan if other.rocm == build.rocm)
+    shared = shared_paths([*siblings, *made])
     _refuse(package.name, sorted({*findings, *shared}))
-    cache.keep_package(build.key, made[0])
+    cache.keep_package(shelf.place(build), made[0])
 
 
 def _environment(cache: Cache, work: Path) -> dict[str, str]:

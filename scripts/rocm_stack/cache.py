@@ -2,7 +2,7 @@
 
 import fcntl
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,10 +44,6 @@ class Cache:
 
     def package_of(self, key: str) -> Path | None:
         return next((self.builds / key).glob("*/*.conda"), None)
-
-    def packages_of(self, keys: Iterable[str]) -> list[Path]:
-        """Of builds that are known to be done."""
-        return [next((self.builds / key).glob("*/*.conda")) for key in keys]
 
     def keep_package(self, key: str, package: Path) -> None:
         """Move a package in from the build folder. It is there whole or not at all."""

@@ -1,11 +1,13 @@
 """A conda channel in a folder. Its index never names a file that is not whole and there."""
 
 import asyncio
+import filecmp
 import json
 import os
 import re
 import shutil
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,21 +18,41 @@ from rocm_stack.plan import HASH_LENGTH
 
 SUBDIRS = ("linux-64", "noarch")
 _INDEX = "repodata.json"
-# What a newer build replaces: one of the same package and ROCm version.
-_OUR_FILE = re.compile(rf"(.+)-[^-]+-((?:rocm\d+_)?)h[0-9a-f]{{{HASH_LENGTH}}}_\d+\.conda")
+_OUR_FILE = re.compile(rf"([^/]+)-([^-/]+)-(rocm\d+_|)h([0-9a-f]{{{HASH_LENGTH}}})_(\d+)\.conda")
+
+
+@dataclass(frozen=True)
+class FileName:
+    """What the name of a package that we built says."""
+
+    name: str
+    version: str
+    rocm: str
+    inputs_hash: str
+    build_number: int
+
+    @classmethod
+    def parse(cls, text: str) -> "FileName | None":
+        match = _OUR_FILE.fullmatch(text)
+        return cls(match[1], match[2], match[3], match[4], int(match[5])) if match else None
+
+    @property
+    def key(self) -> str:
+        return f"{self.name}-{self.inputs_hash}"
 
 
 def conda_forge() -> str:
     return os.environ.get("ROCM_STACK_CONDA_FORGE") or "conda-forge"
 
 
-def _entry(file: Path) -> Path:
+def entry_of(file: Path) -> Path:
     return Path(file.parent.name, file.name)
 
 
 def _slot(entry: Path) -> tuple[str, ...] | None:
-    match = _OUR_FILE.fullmatch(entry.name)
-    return match.groups() if match else None
+    """What a newer build replaces: one of the same package and ROCm version."""
+    ours = FileName.parse(entry.name)
+    return (ours.name, ours.rocm) if ours else None
 
 
 def records(channel: Path) -> dict[Path, dict[str, Any]]:
@@ -50,7 +72,7 @@ def link_into(channel: Path, files: Iterable[Path]) -> None:
     for subdir in SUBDIRS:
         (channel / subdir).mkdir(parents=True)
     for file in files:
-        (channel / _entry(file)).hardlink_to(file)
+        (channel / entry_of(file)).hardlink_to(file)
     _index(channel)
 
 
@@ -83,20 +105,25 @@ def update(channel: Path, files: Sequence[Path]) -> None:
             for entry, record in indexed.items()
             if (channel / entry).is_file() and (channel / entry).stat().st_size == record["size"]
         }
-        wanted = {_entry(file) for file in files}
+        # Each builder gives the same build the same name. A copy keeps its time, so this is quick.
+        new = [
+            file
+            for file in files
+            if entry_of(file) not in intact or not filecmp.cmp(file, channel / entry_of(file))
+        ]
+        wanted = {entry_of(file) for file in files}
         slots = {_slot(entry) for entry in wanted}
-        present = {_entry(file) for file in _packages(channel)}
+        present = {entry_of(file) for file in packages(channel)}
         obsolete = {entry for entry in present - wanted if _slot(entry) in slots}
-        if wanted <= intact == indexed.keys() and not obsolete:
+        if intact == indexed.keys() and not new and not obsolete:
             return
         stranded = set(_stranded(indexed, obsolete)) - wanted
         for entry in sorted(stranded):
             say(f"Removed {entry.name}, which needs a build that was replaced. Build it again.")
-        new = [file for file in files if _entry(file) not in intact]
-        _replace(channel, new, obsolete | stranded)
+        replace(channel, new, obsolete | stranded)
 
 
-def _packages(channel: Path) -> Iterator[Path]:
+def packages(channel: Path) -> Iterator[Path]:
     for subdir in SUBDIRS:
         yield from (channel / subdir).glob("*.conda")
         yield from (channel / subdir).glob("*.tar.bz2")
@@ -113,7 +140,8 @@ def _stranded(indexed: dict[Path, dict[str, Any]], obsolete: Collection[Path]) -
             yield entry
 
 
-def _replace(channel: Path, new: Sequence[Path], removed: Collection[Path]) -> None:
+def replace(channel: Path, new: Sequence[Path], removed: Collection[Path]) -> None:
+    """The caller holds the channel's lock."""
     # Index the future channel aside, then move in packages, then the index, then remove.
     staging = channel / ".staging"
     shutil.rmtree(staging, ignore_errors=True)
@@ -122,12 +150,13 @@ def _replace(channel: Path, new: Sequence[Path], removed: Collection[Path]) -> N
             (staging / subdir).mkdir(parents=True)
             (channel / subdir).mkdir(exist_ok=True)
         for file in new:
-            shutil.copyfile(file, staging / _entry(file))
-        for file in _packages(channel):
-            if _entry(file) not in removed and not (staging / _entry(file)).exists():
-                (staging / _entry(file)).hardlink_to(file)
+            shutil.copyfile(file, staging / entry_of(file))
+            os.utime(staging / entry_of(file), ns=(file.stat().st_mtime_ns,) * 2)
+        for file in packages(channel):
+            if entry_of(file) not in removed and not (staging / entry_of(file)).exists():
+                (staging / entry_of(file)).hardlink_to(file)
         _index(staging)
-        for entry in [*map(_entry, new), *(Path(subdir, _INDEX) for subdir in SUBDIRS)]:
+        for entry in [*map(entry_of, new), *(Path(subdir, _INDEX) for subdir in SUBDIRS)]:
             (staging / entry).replace(channel / entry)
     finally:
         shutil.rmtree(staging, ignore_errors=True)

@@ -32,6 +32,8 @@ def lint(root: Path) -> None:
     _run(root, ["ruff", "format", "--check", *folders])
     _run(root, ["mypy"])
     _run(root, ["shellcheck", "--external-sources", "scripts/rocm-stack", ".ci/run", *scripts])
+    workflows = sorted(root.glob(".github/workflows/*.yml"))
+    _run(root, ["actionlint", *(str(file.relative_to(root)) for file in workflows)])
 
 
 def run_tests(root: Path, full: bool) -> None:

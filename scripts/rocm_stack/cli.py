@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+_BUILDERS = ["rattler-build", "conda-build", "boa"]
 _DEFAULT_SPECS = ["llama-cpp-python", "llama-cpp-python-server"]
 
 
@@ -31,12 +32,20 @@ def _parser() -> argparse.ArgumentParser:
     def add_variant_options(command: argparse.ArgumentParser, default_gfx: str) -> None:
         command.add_argument("--gfx", metavar="G,...", help=f"GPU targets (default: {default_gfx})")
         command.add_argument("--rocm", metavar="R", help="the ROCm version")
+
+    def add_channel_option(command: argparse.ArgumentParser) -> None:
         command.add_argument(
             "--channel", type=_folder, default="channel", metavar="DIR", help="(default: ./channel)"
         )
 
+    def add_reuse_option(command: argparse.ArgumentParser, meaning: str) -> None:
+        command.add_argument(
+            "--reuse", action="append", default=[], metavar="CHANNEL", help=f"{meaning}; may repeat"
+        )
+
     command = add("install", "fetch, build, create an environment and test it")
     add_variant_options(command, "this machine's")
+    add_channel_option(command)
     command.add_argument(
         "--prefix", type=_folder, default="env", metavar="DIR", help="(default: ./env)"
     )
@@ -50,9 +59,36 @@ def _parser() -> argparse.ArgumentParser:
 
     command = add("build", "build recipes, and what they need, into a channel")
     add_variant_options(command, "gfx_target in conda_build_config.yaml")
-    command.add_argument("--builder", choices=["rattler-build"], default="rattler-build")
+    add_channel_option(command)
+    command.add_argument("--builder", choices=_BUILDERS, default=_BUILDERS[0], type=str.lower)
+    add_reuse_option(command, "take finished builds from this folder or URL")
     command.add_argument("--dry-run", action="store_true", help="only say what would be built")
     command.add_argument("recipes", nargs="*", metavar="RECIPE", help="(default: all)")
+
+    command = add("export", "write meta.yaml recipes, for conda-build and boa", False)
+    add_variant_options(command, "gfx_target in conda_build_config.yaml")
+    command.add_argument("folder", type=_folder, metavar="DIR", help="a new or empty folder")
+    command.add_argument("recipes", nargs="*", metavar="RECIPE", help="(default: all)")
+
+    command = add("matrix", "print the builds that a change affects, as shards", False)
+    add_variant_options(command, "all")
+    command.set_defaults(gfx="all", rocm="all")
+    command.add_argument("--since", metavar="COMMIT", help="leave out the builds of this commit")
+    add_reuse_option(command, "leave out the builds in this folder or at this URL")
+    command.add_argument("--json", action="store_true", help="print them as versioned JSON")
+
+    command = add("publish", "add a channel's packages to a published channel", False)
+    add_channel_option(command)
+    command.add_argument("destination", metavar="DESTINATION", help="a folder, or a service's URL")
+    command.add_argument(
+        "--upload",
+        metavar="'UPLOADER OPTIONS'",
+        help="for a service: what `rattler-build upload` takes",
+    )
+    command.add_argument(
+        "--skip-existing", action="store_true", help="keep published files that differ from ours"
+    )
+    command.add_argument("--dry-run", action="store_true", help="only say what would be published")
 
     command = add("test", "lint, check types, build the stack and test it")
     command.add_argument("--full", action="store_true", help="also the tests that CI leaves out")
@@ -66,6 +102,9 @@ def _parser() -> argparse.ArgumentParser:
     command = add("lock", "refresh the lock from Debian's and PyPI's indexes")
     command.add_argument("--rocm", metavar="R,...", default="all", help="(default: all)")
     command.add_argument("--llama-cpp-python", metavar="VERSION", help="(default: the newest)")
+    command.add_argument(
+        "--allow-lost-targets", action="store_true", help="even if rocBLAS has dropped a target"
+    )
 
     add("derive", "rewrite the files that follow from variants/", False)
 

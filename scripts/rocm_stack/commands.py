@@ -3,16 +3,22 @@
 import argparse
 import errno
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from rocm_stack import build, checks, derived, install, plan, sources
+from rocm_stack import build, checks, derived, install, matrix, plan, sources
 from rocm_stack.cache import Cache
 from rocm_stack.console import say
-from rocm_stack.errors import StackError, disk_full
+from rocm_stack.errors import StackError, UsageError, disk_full
+from rocm_stack.shelf import Shelf
 from rocm_stack.variants import Variants
 
+if TYPE_CHECKING:
+    from rocm_stack.remote_channel import RemoteChannel
+
 ROOT = Path(__file__).parents[2]
+_INSTALLED_AS = ("share", "rocm-stack-tool")
 
 Command = Callable[[argparse.Namespace, Variants, Cache], int | None]
 
@@ -31,17 +37,54 @@ def _install(args: argparse.Namespace, variants: Variants, cache: Cache) -> None
 
 
 def _build(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
-    builds = []
-    for rocm, gfx in variants.select_matrix(args.gfx, variants.select_rocm(args.rocm)).items():
-        everything = build.plan_builds(variants, rocm, gfx, args.channel)
-        builds += build.for_targets(everything, gfx, args.recipes)
-    builds = plan.with_dependencies(builds)
+    asked = build.asked_for(variants, args.gfx, args.rocm, args.recipes, args.channel)
+    builds = plan.with_dependencies(asked)
+    shelf = Shelf(cache, args.builder, frozenset(each.key for each in asked))
+    others = _channels(args.reuse)
     if args.dry_run:
+        offered = {key for other in others for key in other.builds}
         for each in builds:
-            state = "cached" if cache.package_of(each.key) else "build "
+            reused = each.key in offered and shelf.place(each) == each.key
+            state = "cached" if shelf.find(each) else "reuse " if reused else "build "
             print(state, each.package.name, each.package.version, each.inputs_hash)
-    else:
-        build.make(builds, variants, cache, args.channel, args.debian_mirror)
+        return
+    for other in others:
+        other.hand_over(builds, shelf)
+    build.make(builds, variants, shelf, args.channel, args.debian_mirror)
+
+
+def _channels(places: Sequence[str]) -> list["RemoteChannel"]:
+    if not places:
+        return []
+    from rocm_stack.remote_channel import RemoteChannel  # Slow to import.
+
+    return [RemoteChannel.read(place) for place in places]
+
+
+def _export(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
+    from rocm_stack.export import export_all
+
+    builds = build.asked_for(variants, args.gfx, args.rocm, args.recipes, None)
+    print(*export_all(builds, variants, args.folder), sep="\n")
+
+
+def _matrix(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
+    done = {key for other in _channels(args.reuse) for key in other.builds}
+    if args.since is not None:
+        done |= matrix.keys_at(args.since, ROOT)
+    builds = plan.with_dependencies(build.asked_for(variants, args.gfx, args.rocm, (), None))
+    shards = matrix.shards(builds, done, variants)
+    print(matrix.as_json(shards) if args.json else matrix.as_text(shards))
+
+
+def _publish(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
+    from rocm_stack.publish import Options, publish
+
+    options = Options(args.upload, args.skip_existing, args.dry_run)
+    new = publish(args.channel, args.destination, options)
+    for entry in new:
+        print(entry)
+    say(f"{len(new)} packages {'would be' if args.dry_run else 'were'} published.")
 
 
 def _test(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
@@ -49,7 +92,7 @@ def _test(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
     # Built here, where progress shows; the tests then find every package in the cache.
     rocm, folder = variants.default_rocm, ROOT / "channel"
     builds = build.plan_builds(variants, rocm, [variants.default_gfx], folder)
-    build.make(builds, variants, cache, folder, args.debian_mirror)
+    build.make(builds, variants, Shelf(cache), folder, args.debian_mirror)
     checks.run_tests(ROOT, args.full)
 
 
@@ -71,7 +114,12 @@ def _fetch(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
 def _lock(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
     versions = variants.select_rocm(args.rocm)
     changes = sources.refresh_lock(
-        variants, cache, versions, args.debian_mirror, args.llama_cpp_python
+        variants,
+        cache,
+        versions,
+        args.debian_mirror,
+        args.llama_cpp_python,
+        args.allow_lost_targets,
     )
     print("\n".join(changes) or "The lock is up to date.")
 
@@ -84,12 +132,17 @@ def _derive(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
 _COMMANDS: dict[str, Command] = {
     "install": _install,
     "build": _build,
+    "export": _export,
+    "matrix": _matrix,
+    "publish": _publish,
     "test": _test,
     "audit": _audit,
     "fetch": _fetch,
     "lock": _lock,
     "derive": _derive,
 }
+# These work on the checkout's own files, which the installed tool has only in part.
+_NEED_A_CHECKOUT = ("test", "lock", "derive")
 
 
 def _explain(error: OSError, cache: Cache) -> StackError:
@@ -108,6 +161,11 @@ def run(args: argparse.Namespace) -> int:
             signal.signal(number, signal.default_int_handler)
     cache = Cache.from_environment()
     try:
+        if args.command in _NEED_A_CHECKOUT and ROOT.parts[-2:] == _INSTALLED_AS:
+            raise UsageError(
+                f"`{args.command}` works on a checkout, and this rocm-stack was installed by pip.",
+                f"clone the repository, and run scripts/rocm-stack {args.command} there.",
+            )
         return _COMMANDS[args.command](args, Variants.load(ROOT), cache) or 0
     except (StackError, OSError) as error:
         failure = _explain(error, cache) if isinstance(error, OSError) else error

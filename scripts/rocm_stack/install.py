@@ -17,6 +17,7 @@ from rocm_stack.cache import Cache, locked
 from rocm_stack.console import say
 from rocm_stack.errors import StackError, UsageError
 from rocm_stack.process import Job
+from rocm_stack.shelf import Shelf
 from rocm_stack.variants import Variants
 
 
@@ -40,8 +41,8 @@ def install(
     # What the environment already has of ours moves with the rest, so that it stays consistent.
     everything = build.plan_builds(variants, version, targets, folder)
     builds = plan.with_dependencies(b for b in everything if b.package.name in {*names, *installed})
-    build.make(builds, variants, cache, folder, mirror)
-    for file in cache.packages_of(b.key for b in builds):
+    build.make(builds, variants, Shelf(cache), folder, mirror)
+    for file in Shelf(cache).files(builds):
         name, package_version, build_string = file.stem.rsplit("-", 2)
         if name in installed and installed[name]["build"] != build_string:
             specs.append(f"{name}={package_version}={build_string}")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from rocm_stack.errors import UsageError
 from rocm_stack.recipes import Package
+from rocm_stack.variants import Variants
 
 HASH_LENGTH = 10
 
@@ -25,6 +26,16 @@ class Build:
     @property
     def key(self) -> str:
         return f"{self.package.name}-{self.inputs_hash}"
+
+    def values(self, variants: Variants) -> dict[str, str]:
+        """The variant keys to build it with."""
+        variant = self.package.variant
+        values = variants.values(self.rocm) | {"inputs_hash": self.inputs_hash}
+        if gfx := variant.get("gfx_target"):
+            values |= variants.targets[gfx].variant_keys
+        if "included_targets" in variant:
+            values["included_targets"] = variant["included_targets"]
+        return values
 
     def __str__(self) -> str:
         return f"{self.package.name} {self.package.version}"
@@ -72,8 +83,8 @@ def with_dependencies(builds: Iterable[Build]) -> list[Build]:
     return list({build.key: build for build in ordered}.values())
 
 
-def select(builds: Sequence[Build], names: Collection[str]) -> list[Build]:
-    """The builds with these recipe or package names, and what they need."""
+def named(builds: Sequence[Build], names: Collection[str]) -> list[Build]:
+    """The builds with these recipe or package names."""
     chosen = []
     for name in names:
         word = Path(name).name.lower()  # A shell completes recipes/ggml/.
@@ -86,4 +97,4 @@ def select(builds: Sequence[Build], names: Collection[str]) -> list[Build]:
                 f"choose from: {', '.join(recipes)}.",
             )
         chosen += found
-    return with_dependencies(chosen)
+    return chosen

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, product, repeat
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 from rocm_stack.errors import UsageError
@@ -32,11 +33,9 @@ class Package:
     """The whole recipe."""
 
 
-def variant_arguments(files: Sequence[Path], overrides: Mapping[str, str]) -> list[str]:
-    return [
-        *(f"--variant-config={file}" for file in files),
-        *(f"--variant={key}={value}" for key, value in overrides.items()),
-    ]
+def variant_config(values: Mapping[str, str]) -> str:
+    """What rattler-build gets in place of the user's files, so that it reads what we read."""
+    return json.dumps({key: [value] for key, value in values.items()}, ensure_ascii=False)
 
 
 def render(variants: Variants, rocm: str, gfx: Sequence[str]) -> list[Package]:
@@ -47,7 +46,7 @@ def render(variants: Variants, rocm: str, gfx: Sequence[str]) -> list[Package]:
 
     def packages_of(recipe: Path, target: str) -> list[Package]:
         overrides = variants.targets[target].variant_keys | {"included_targets": " ".join(gfx)}
-        return list(_render(recipe, variant_arguments(variants.files(rocm), overrides)))
+        return list(render_recipe(recipe, variants.values(rocm) | overrides))
 
     recipes = sorted(file.parent for file in variants.root.glob("recipes/*/recipe.yaml"))
     with ThreadPoolExecutor(4) as pool:
@@ -57,9 +56,12 @@ def render(variants: Variants, rocm: str, gfx: Sequence[str]) -> list[Package]:
         return [*packages, *chain(*more)]
 
 
-def _render(recipe: Path, arguments: Sequence[str]) -> Iterator[Package]:
+def render_recipe(recipe: Path, values: Mapping[str, str]) -> Iterator[Package]:
     command = ["rattler-build", "build", "--render-only", "--quiet", f"--recipe={recipe}"]
-    result = subprocess.run([*command, *arguments], capture_output=True, text=True)
+    with NamedTemporaryFile("w", suffix=".yaml", encoding="utf-8") as config:
+        config.write(variant_config(values))
+        config.flush()
+        result = subprocess.run([*command, "-m", config.name], capture_output=True, text=True)
     if result.returncode:
         raise UsageError(
             f"The recipe {recipe.name} does not render:\n{result.stderr.strip()}",

@@ -17,6 +17,9 @@ _FIELDS = (
     *("cards", "integrated", "asics", "machine", "rocm", "support"),
     *(*_ORIGINS, "driver_need", "model_tested", "virtual_ggml", "node"),
 )
+_NODE_NUMBERS = ("family", "device_id", "vram_mib", "simds", "arrays")
+_OPTIONAL_NODE_NUMBERS = ("revision", "vgpr_kib", "dies")
+_NODE_FEATURES = ("sramecc", "xnack")
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Target:
 def read_targets(path: Path, versions: Sequence[str]) -> dict[str, Target]:
     file = read_item(path)
     file.require_format(1)
+    file.require_keys(("format", "targets"))
     rows = file["targets"].mapping()
     targets = {name: _target(row, versions) for name, row in rows.items()}
     owners: dict[int, str] = {}
@@ -72,6 +76,8 @@ def _target(row: Item, versions: Sequence[str]) -> Target:
         raise row["machine"].error("is not a byte")
     rocm = _versions(row["rocm"], versions)
     require_known(row["support"], SUPPORT_LEVELS, "is no support level")
+    if node := fields.get("node"):
+        _check_node(node)
     if tested := fields.get("model_tested"):
         require_known(tested, rocm, f"does not have {row.name}")
     rocblas_from, ggml_from = (fields[name].text() if name in fields else None for name in _ORIGINS)
@@ -97,7 +103,18 @@ def _is_true(item: Item) -> bool:
     return item.text().lower() == "true"
 
 
+def _check_node(node: Item) -> None:
+    """Only the virtual GPU reads it, and cannot name the line."""
+    node.require_keys((*_NODE_NUMBERS, *_OPTIONAL_NODE_NUMBERS, "features"))
+    for key in dict.fromkeys([*_NODE_NUMBERS, *node.mapping()]):
+        if key == "features":
+            require_known(node[key], _NODE_FEATURES, "is no feature")
+        else:
+            node[key].integer()
+
+
 def _driver_need(item: Item) -> dict[str, str | int]:
+    item.require_keys(("property", "at_least", "linux", "otherwise"))
     texts = {key: item[key].text() for key in ("property", "linux", "otherwise")}
     return {**texts, "at_least": item["at_least"].integer()}
 

@@ -11,12 +11,10 @@ from packaging.version import Version
 from rocm_stack.errors import UsageError
 from rocm_stack.target_names import target_names
 from rocm_stack.targets import Target, read_targets, require_known
-from rocm_stack.yaml_file import Item, read_item
+from rocm_stack.variant_schema import read_values
+from rocm_stack.yaml_file import read_item
 
 CONFIG_FILE = "conda_build_config.yaml"
-
-# Instructions to the builders, which hold no value of their own.
-_BUILDER_DIRECTIVES = ("zip_keys", "pin_run_as_build")
 
 
 @dataclass(frozen=True)
@@ -29,12 +27,13 @@ class Variants:
     @classmethod
     def load(cls, root: Path) -> "Variants":
         config = read_item(root / CONFIG_FILE)
-        files = map(_read_version, (root / "variants").glob("rocm-*.yaml"))
+        shared = read_values(config, root)
+        files = (_read_version(path, root) for path in (root / "variants").glob("rocm-*.yaml"))
         versions = dict(sorted(files, key=lambda file: Version(file[0])))
         targets = read_targets(root / "variants" / "targets.yaml", list(versions))
         require_known(config["rocm_version"], versions, "has no file in variants/")
         require_known(config["gfx_target"], targets, "is not in variants/targets.yaml")
-        return cls(root, targets, _single_values(config), versions)
+        return cls(root, targets, shared, versions)
 
     @property
     def rocm_versions(self) -> tuple[str, ...]:
@@ -110,13 +109,9 @@ def _select(text: str, kind: str, known: Collection[str], offered: Collection[st
     return list(dict.fromkeys(names))
 
 
-def _single_values(file: Item) -> dict[str, str]:
-    keys = file.mapping()
-    return {key: item.text() for key, item in keys.items() if key not in _BUILDER_DIRECTIVES}
-
-
-def _read_version(path: Path) -> tuple[str, dict[str, str]]:
+def _read_version(path: Path, root: Path) -> tuple[str, dict[str, str]]:
     file = read_item(path)
+    values = read_values(file, root)
     declared = file["rocm_version"]
     version = declared.text()
     if not re.fullmatch(r"[0-9]+(\.[0-9]+)+", version):
@@ -126,4 +121,4 @@ def _read_version(path: Path) -> tuple[str, dict[str, str]]:
             f"is {version}, which is not the version in the file's name",
             "correct the version or the name, or move the file out of variants/.",
         )
-    return version, _single_values(file)
+    return version, values

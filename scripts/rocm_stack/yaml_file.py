@@ -1,6 +1,7 @@
 """Reads YAML files, and reports a bad one by file and line."""
 
-from collections.abc import Iterator
+import difflib
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -74,6 +75,14 @@ class Item:
             return int(self.text(), 0)
         except ValueError:
             raise self.error(f"is {self.text()}, not a whole number") from None
+
+    def require_keys(self, known: Collection[str]) -> None:
+        """Refuse any other key, which would be ignored in silence."""
+        for name, item in self.mapping().items():
+            if name not in known:
+                close = difflib.get_close_matches(name.lower(), known, n=1)
+                fix = f"write {close[0]}" if close else f"choose from {', '.join(sorted(known))}"
+                raise item.error("is an unknown key", f"{fix}, or remove it.")
 
     def require_format(self, known: int) -> None:
         found = self["format"]

@@ -7,6 +7,7 @@ import re
 from dataclasses import replace
 
 from rocm_stack import plan
+from rocm_stack.export.pins import pinned
 
 
 def name_of(spec):
@@ -81,9 +82,4 @@ def _resolved(specs, found):
 def _pinned(pin, found):
     """pin_subpackage and pin_compatible, with bounds such as x.x."""
     record = found[pin["name"]]
-    if pin.get("exact"):
-        return f"{record['name']} =={record['version']} {record['build']}"
-    parts = record["version"].split(".")
-    lower = parts[: pin["lower_bound"].count("x")]
-    *upper, last = parts[: pin["upper_bound"].count("x")]
-    return f"{record['name']} >={'.'.join(lower)},<{'.'.join([*upper, str(int(last) + 1)])}.0a0"
+    return pinned(pin, record["version"], record["build"])

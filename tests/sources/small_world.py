@@ -20,6 +20,7 @@ from rocm_stack.cache import Cache
 from rocm_stack.sources import fetch, refresh_lock
 from rocm_stack.sources.lock_file import Deb, read_lock
 from rocm_stack.variants import Variants
+from sources.signing import key, keyring_deb, signed
 
 REPOSITORY = Path(__file__).parents[2]
 
@@ -149,29 +150,45 @@ class World:
         row = b"gfx1100: {cards: [], machine: 0x41, rocm: '>=7.2', support: standard}"
         targets = b"format: 1\ntargets:\n  " + row
         write(self.root / "variants/targets.yaml", targets)
+        write(
+            self.root / "variants/debian-keys.yaml",
+            f"format: 1\nfingerprints: {key('debian')}".encode(),
+        )
+        reads = (
+            b"${{ hip_sha256 ~ llvm_sha256 ~ rocblas_sha256 ~ rocm_sha256 ~ z3_sha256 ~ extra }}"
+        )
+        write(self.root / "recipes/demo/recipe.yaml", reads)
         self.publish_suite("experimental", ("libamdhip64-7", "7.2.4-1~exp2"))
         self.publish_suite("sid", ("libamdhip64-7", "7.1.0-1"), ("libllvm22", "1:22.1.8+dfsg-3"))
         self.publish_sdist("0.3.38")
 
-    def publish_suite(self, suite: str, *packages: tuple[str, str], day: int = 3) -> None:
+    def publish_suite(
+        self,
+        suite: str,
+        *packages: tuple[str, str],
+        day: int = 3,
+        signers: tuple[str, ...] = ("debian",),
+        built_for: str = "gfx1100",
+    ) -> None:
         archive, stanzas = self.server.folder / "debian", []
-        for name, version in packages:
+        for name, version in (*packages, ("debian-archive-keyring", "1")):
             path = f"pool/main/{name}_{version.rpartition(':')[2]}_amd64.deb"
             content = random.Random(path).randbytes(600_000)
+            if name == "debian-archive-keyring":
+                content = keyring_deb("debian", "stranger")
             write(archive / path, content)
             stanzas.append(
                 f"Package: {name}\nVersion: {version}\nFilename: {path}\n"
                 f"Size: {len(content)}\nSHA256: {sha256(content)}\n"
+                f"X-Rocm-Gpu-Architecture: {built_for}\n"
             )
         index = lzma.compress("\n".join(stanzas).encode(), preset=0)
         write(archive / f"dists/{suite}/main/binary-amd64/Packages.xz", index)
         in_release = (
-            "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n"
             f"Suite: {suite}\nDate: {day} Mar 2026 08:00:00 UTC\nSHA256:\n"
             f" {sha256(index)} {len(index)} main/binary-amd64/Packages.xz\n"
-            "-----BEGIN PGP SIGNATURE-----\n\nAAAA\n-----END PGP SIGNATURE-----\n"
         )
-        write(archive / f"dists/{suite}/InRelease", in_release.encode())
+        write(archive / f"dists/{suite}/InRelease", signed(in_release.encode(), *signers))
 
     def publish_sdist(self, version: str, ggml: str = "0.9.5", attributes: str = "") -> Path:
         path = self.server.folder / f"files/llama_cpp_python-{version}.tar.gz"
@@ -189,9 +206,11 @@ class World:
         write(page, earlier + f'<a href="{link}" {attributes}>{path.name}</a>\n'.encode())
         return path
 
-    def lock(self, llama_cpp_python: str | None = None, rocm: str = "7.2") -> list[str]:
+    def lock(
+        self, llama_cpp_python: str | None = None, rocm: str = "7.2", **options: bool
+    ) -> list[str]:
         variants = Variants.load(self.root)
-        return refresh_lock(variants, self.cache, [rocm], self.mirror, llama_cpp_python)
+        return refresh_lock(variants, self.cache, [rocm], self.mirror, llama_cpp_python, **options)
 
     def fetch(self, mirror: str | None = None, **options: Any) -> None:
         fetch(Variants.load(self.root), self.cache, ["7.2"], mirror, **options)

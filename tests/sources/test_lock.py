@@ -38,7 +38,9 @@ def test_a_later_lock_of_the_same_packages_changes_no_byte(world: World) -> None
     world.publish_suite("experimental", ("libamdhip64-7", "7.2.4-1~exp2"), day=9)
     assert world.lock() == []
     assert world.checkout() == before
-    assert not any(path.endswith((".deb", ".tar.gz")) for path, _ in world.server.requests)
+    assert not any(
+        "/pool/main/lib" in path or ".tar.gz" in path for path, _ in world.server.requests
+    )
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -86,7 +88,7 @@ def test_a_suite_that_moved_to_another_release_changes_nothing(world: World, ver
     [
         ("libllvm22", "libllvn22", r"no libllvn22 \(llvm_deb\) in experimental or sid"),
         ("experimental sid", "experimentl", "not a Debian mirror with the suite experimentl"),
-        ("debian_suites", "suites", "has no debian_suites"),
+        ("debian_suites:\n  - experimental sid\n", "", "has no debian_suites"),
         ("llvm_deb", "rocm_deb", "line 2: rocm_version is a key that lock writes"),
     ],
 )
@@ -111,6 +113,26 @@ def test_a_web_page_in_place_of_an_index_is_refused(world: World) -> None:
     (world.server.folder / "debian/dists/sid/InRelease").write_text("<html>Please log in</html>")
     with pytest.raises(StackError, match="no usable dists/sid/InRelease"):
         world.lock()
+
+
+def test_an_update_that_loses_a_target_must_be_asked_for(world: World) -> None:
+    edit(world.variant_file, "llvm_deb:", "rocblas_deb: librocblas5\nllvm_deb:")
+    row = "\n  gfx1101: {cards: [], machine: 0x46, rocm: '>=7.2', support: standard, %s}"
+    edit(
+        world.root / "variants/targets.yaml",
+        "standard}",
+        "standard}" + row % "rocblas_from: gfx1100",
+    )
+    hip = "libamdhip64-7", "7.2.4-1~exp2"
+    world.publish_suite("experimental", hip, ("librocblas5", "7.2.4-1"))
+    world.lock()
+    before = world.checkout()
+    world.publish_suite("experimental", hip, ("librocblas5", "7.2.5-1"), built_for="gfx1200")
+    with pytest.raises(StackError, match=r"loses gfx1100, gfx1101: .*\nFix: pass --allow-lost"):
+        world.lock()
+    assert world.checkout() == before
+    assert "loses gfx1100, gfx1101" in world.lock(allow_lost_targets=True)[-1]
+    assert world.values()["rocblas_version"] == "7.2.5"
 
 
 def test_the_newest_real_release_is_taken_unless_one_is_named(world: World) -> None:

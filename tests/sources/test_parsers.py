@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rocm_stack.sources.apt_sources import Entry, parse_deb822, parse_one_line
-from rocm_stack.sources.debian_index import newest_packages
+from rocm_stack.sources.debian_index import read_suite
 from rocm_stack.sources.transport import printable
 from rocm_stack.sources.variant_keys import upstream_version, with_keys
 from rocm_stack.sources.vendored import cmake_version
@@ -38,7 +38,7 @@ def test_the_newest_version_of_a_package_wins(listed: list[tuple[str, tuple[int,
         "Filename: f\nSize: 1\nSHA256: s\n"
         for name, version in listed
     )
-    found = newest_packages(index.splitlines(keepends=True), ["hip"], "sid")
+    found = read_suite(index.splitlines(keepends=True), ["hip"], "sid", "2026-03-03").debs
     newest = sorted(version for name, version in listed if name == "hip")[-1:]
     assert [deb.version for deb in found.values()] == list(map(dotted, newest))
 

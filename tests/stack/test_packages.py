@@ -30,7 +30,7 @@ def test_every_package_has_its_licence_texts_in_full(licenses):
 
 def test_a_repackaged_package_says_where_it_is_from_and_what_we_changed(licenses):
     notice = licenses["rocm-comgr"]["NOTICE"]
-    assert re.search(r"libamd-comgr3 \S+, built from source rocm-llvm \d", notice)
+    assert re.search(r"(?s)libamd-comgr3 \d.*apt-get source .*rocm-llvm=\d", notice)
     assert "renamed to libamd_comgr_llvm" in notice
     assert "Apache-2.0" in licenses["rocm-comgr"]
     assert "imports of librocsolver" in licenses["hipblas"]["NOTICE"]

@@ -68,7 +68,12 @@ def checkout(tmp_path):
     root, cache = tmp_path / "checkout", tmp_path / "cache"
     for folder in ("scripts", "variants", "src/rocm_doctor"):
         shutil.copytree(ROOT / folder, root / folder)
-    for file in ("conda_build_config.yaml", "environment.yml", "sources.lock.yaml"):
+    for file in (
+        "conda_build_config.yaml",
+        "environment.yml",
+        "pyproject.toml",
+        "sources.lock.yaml",
+    ):
         shutil.copy(ROOT / file, root)
     cache.mkdir()
     # Shared, so that no test downloads conda-forge's packages again.

@@ -6,6 +6,10 @@ import re
 _CLIMB = re.compile(r'^(get_filename_component\((\w+) "\$\{\2\}" PATH\)\n)\1+', re.MULTILINE)
 _RELATIVE_CLIMB = re.compile(r'(\$\{\w+\}/)((?:\.\./){4,})(" ABSOLUTE\))')
 _USR_MERGE = re.compile(r"^# Use original install prefix.*?^unset\(_realCurr\)\n", re.M | re.S)
+_DEFAULT_TARGETS = (
+    '"${HIP_CLANG_ROOT}/bin/amdgpu-arch"',
+    '"${CMAKE_CURRENT_LIST_DIR}/../../../bin/rocm_agent_enumerator"',
+)
 
 
 def relocate(text: str) -> str:
@@ -14,5 +18,7 @@ def relocate(text: str) -> str:
     text = _RELATIVE_CLIMB.sub(lambda m: m[1] + m[2].removeprefix("../") + m[3], text)
     text = text.replace(' PATHS "/opt/rocm"', "")
     text = text.replace("lib/x86_64-linux-gnu", "lib")
+    # hip::device then compiles for the installed targets, and not for the build machine's GPUs.
+    text = text.replace(*_DEFAULT_TARGETS)
     # What is left of it is in comments, where the audit would still find it.
     return text.replace("/opt/rocm", "<ROCm>")

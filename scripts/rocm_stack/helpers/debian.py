@@ -23,6 +23,7 @@ _LAYOUT = [
     (r"usr/lib/llvm-\d+/lib/clang/\d+/amdgcn/", "amdgcn/"),
     (r"usr/lib/llvm-\d+/lib/", "lib/"),
     (r"usr/lib/x86_64-linux-gnu/", "lib/"),
+    (r"usr/bin/(?=rocminfo$)", "bin/"),
     (r"usr/include/", "include/"),
     (r"usr/share/hip/", "share/hip/"),
 ]
@@ -31,6 +32,8 @@ _LAYOUT = [
 @dataclass(frozen=True)
 class Unpacked:
     origin: str
+    source: str
+    """As apt-get source takes it."""
     name: str
     copyright: str
     files: list[Path]
@@ -91,8 +94,8 @@ def unpack(deb_file: Path, prefix: Path, wanted: Callable[[str], bool]) -> Unpac
         raise HelperError(f"{name} has no copyright file")
     # Source is "name", or "name (version)" where the binary's version differs.
     source, _, source_version = control.get("Source", name).partition(" ")
-    origin = f"{name} {version}, built from source {source} {source_version.strip('()') or version}"
-    return Unpacked(origin, name, copyright_text, files)
+    source += f"={source_version.strip('()') or version}"
+    return Unpacked(f"{name} {version}", source, name, copyright_text, files)
 
 
 def common_licenses(base_files: Path) -> dict[str, bytes]:

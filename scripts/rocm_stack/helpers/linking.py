@@ -27,9 +27,12 @@ def add_needed(library: Path, soname: str) -> None:
         patchelf(library, "--add-needed", soname)
 
 
-def search_own_folder(library: Path) -> None:
+def search_own_folder(library: Path) -> str:
+    """For a program, that is the lib/ beside its folder. Returns the search path."""
+    rpath = "$ORIGIN/../lib" if library.parent.name == "bin" else "$ORIGIN"
     # DT_RPATH, unlike DT_RUNPATH, is inherited and wins over LD_LIBRARY_PATH.
-    patchelf(library, "--force-rpath", "--set-rpath", "$ORIGIN")
+    patchelf(library, "--force-rpath", "--set-rpath", rpath)
+    return rpath
 
 
 def weaken_imports(library: Path, pattern: str) -> None:

@@ -20,9 +20,12 @@ def write(packages: Sequence[Unpacked], common_licenses: Mapping[str, bytes]) ->
                 raise HelperError(f"{package.name} refers to the licence {name}, which we lack")
             (FOLDER / name).write_bytes(common_licenses[name])
     origins = "".join(f"  {package.origin}\n" for package in packages)
+    sources = " ".join(sorted({package.source for package in packages}))
     (FOLDER / "NOTICE").write_text(
         f"This package holds files from these Debian packages:\n{origins}\n"
         "Their copyright files, and the licence texts that those refer to, are in this folder.\n\n"
+        "Their source code is in Debian's archive, and stays in its snapshot archive:\n"
+        f"  apt-get source {sources}\n\n"
         "rocm-stack made these changes:\n"
         "  moved the files to a conda prefix's layout, and left out the others\n"
     )

@@ -47,5 +47,4 @@ def relocate(files: Sequence[Path]) -> Iterator[str]:
                 yield f"{path.name}: the import of {old} binds to {new}, of any version"
             floors.bind_to_ours(path)
             yield f"{path.name}: the import of __gmon_start__ binds to rocm-compat"
-            search_own_folder(path)
-            yield f"{path.name}: DT_RPATH is $ORIGIN"
+            yield f"{path.name}: DT_RPATH is {search_own_folder(path)}"

@@ -9,8 +9,9 @@ from debian.deb822 import Deb822
 from debian.deb822 import Release as ReleaseStanza
 from debian.debian_support import Version
 
-from rocm_stack.sources.lock_file import Deb
+from rocm_stack.sources.lock_file import Deb, Suite
 
+_TARGETS_FIELD = "X-ROCm-GPU-Architecture"
 _PACKAGE_LISTS = ("main/binary-amd64/Packages.xz", "main/binary-amd64/Packages.gz")
 
 
@@ -18,6 +19,7 @@ _PACKAGE_LISTS = ("main/binary-amd64/Packages.xz", "main/binary-amd64/Packages.g
 class PackageList:
     """What a suite's InRelease file says about its list of packages."""
 
+    suite_names: tuple[str, ...]
     date: str
     path: str
     size: int
@@ -30,23 +32,27 @@ def parse_in_release(content: bytes) -> PackageList:
     date = parsedate_to_datetime(stanza["Date"]).date().isoformat()
     files = {file["name"]: file for file in stanza["SHA256"]}
     path = next((path for path in _PACKAGE_LISTS if path in files), _PACKAGE_LISTS[0])
-    return PackageList(date, path, int(files[path]["size"]), files[path]["sha256"])
+    names = tuple(stanza[field] for field in ("Suite", "Codename") if field in stanza)
+    return PackageList(names, date, path, int(files[path]["size"]), files[path]["sha256"])
 
 
-def newest_packages(lines: Iterable[str], names: Collection[str], suite: str) -> dict[str, Deb]:
+def read_suite(lines: Iterable[str], names: Collection[str], suite: str, date: str) -> Suite:
     """A suite can list several versions of a package, in any order."""
-    debs = [
-        Deb(
-            package=stanza["Package"],
+    stanzas = sorted(_stanzas(iter(lines), names), key=lambda stanza: Version(stanza["Version"]))
+    newest = {stanza["Package"]: stanza for stanza in stanzas}
+    debs = {
+        name: Deb(
+            package=name,
             version=stanza["Version"],
             suite=suite,
             path=stanza["Filename"],
             size=int(stanza["Size"]),
             sha256=stanza["SHA256"],
         )
-        for stanza in _stanzas(iter(lines), names)
-    ]
-    return {deb.package: deb for deb in sorted(debs, key=lambda deb: Version(deb.version))}
+        for name, stanza in newest.items()
+    }
+    targets = {name: stanza.get(_TARGETS_FIELD, "").split() for name, stanza in newest.items()}
+    return Suite(date, debs, targets)
 
 
 def _stanzas(lines: Iterator[str], names: Collection[str]) -> Iterator[Deb822]:

@@ -2,8 +2,8 @@
 
 import io
 import re
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -56,6 +56,8 @@ class Suite:
 
     date: str
     debs: Mapping[str, Deb]
+    targets: Mapping[str, Sequence[str]]
+    """The gfx targets that each package says it was built for."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ def read_lock(root: Path) -> Lock:
         raise UsageError(f"{path} is missing.", f"restore it with git, or {RUN_LOCK}.")
     file = read_item(path)
     file.require_format(FORMAT)
+    file.require_keys(("format", "sdist", "rocm"))
     releases = {name: _release(item) for name, item in file["rocm"].mapping().items()}
     return Lock(_sdist(file["sdist"]), releases)
 
@@ -91,11 +94,13 @@ def render_lock(lock: Lock) -> str:
 
 
 def _release(item: Item) -> Release:
+    item.require_keys([field.name for field in fields(Release)])
     debs = {role: _deb(deb) for role, deb in item["debs"].mapping().items()}
     return Release(item["date"].text(), debs)
 
 
 def _deb(item: Item) -> Deb:
+    item.require_keys([field.name for field in fields(Deb)])
     return Deb(
         package=item["package"].text(),
         version=item["version"].text(),
@@ -107,6 +112,7 @@ def _deb(item: Item) -> Deb:
 
 
 def _sdist(item: Item) -> Sdist:
+    item.require_keys([field.name for field in fields(Sdist)])
     return Sdist(
         package=item["package"].text(),
         version=item["version"].text(),

@@ -21,6 +21,9 @@ from rocm_stack.yaml_file import read_item
 
 # The role whose version says which ROCm release a suite holds.
 _LEADING_ROLE = "hip"
+# The role whose device code we cannot compile ourselves.
+_KERNELS_ROLE = "rocblas"
+_NARROW = "narrow the `rocm` range of those rows in variants/targets.yaml."
 
 
 def refresh_lock(
@@ -29,33 +32,44 @@ def refresh_lock(
     rocm_versions: Sequence[str],
     debian_mirror: str | None = None,
     llama_cpp_python: str | None = None,
+    allow_lost_targets: bool = False,
 ) -> list[str]:
     """Returns a line for each change. Nothing is written unless everything was found."""
     from rocm_stack.sources.debian_archive import read_suites
     from rocm_stack.sources.python_index import choose_sdist
+    from rocm_stack.sources.signatures import trusted_fingerprints
 
     for rocm in rocm_versions:
         _require_inputs(variants, rocm)
     values = [variants.values(rocm) for rocm in rocm_versions]
     suite_names = list(dict.fromkeys(name for v in values for name in variant_keys.suites(v)))
     packages = {name for v in values for name in variant_keys.packages_by_role(v).values()}
+    trusted = trusted_fingerprints(variants.root)
 
     with writing_to_cache(cache), locked(cache.root / "sources.lock", LOCK_FILE):
         old = read_lock(variants.root) if (variants.root / LOCK_FILE).exists() else None
         releases = dict(old.rocm) if old else {}
-        suites = read_suites(suite_names, packages, cache, debian_mirror)
+        suites = read_suites(suite_names, packages, trusted, cache, debian_mirror)
+        losses: list[str] = []
         for rocm in rocm_versions:
             release = _choose_release(variants, rocm, suites)
             # The same packages keep their date, so that the lock changes only with them.
             if rocm not in releases or releases[rocm].debs != release.debs:
                 releases[rocm] = release
+                losses += _lost_targets(variants, rocm, release, suites)
+        if losses and not allow_lost_targets:
+            raise StackError(
+                f"{' '.join(losses)} Nothing was changed.",
+                f"pass --allow-lost-targets to update all the same, then {_NARROW}",
+            )
         new = Lock(
             choose_sdist(llama_cpp_python, old.sdist if old else None, cache),
             {rocm: releases[rocm] for rocm in variants.rocm_versions if rocm in releases},
         )
         files = _changed_files(variants, rocm_versions, old, new)
         replace_files(files)
-    return [*_changes(old, new), *(f"Wrote {path.relative_to(variants.root)}" for path in files)]
+    written = [f"Wrote {path.relative_to(variants.root)}" for path in files]
+    return [*_changes(old, new), *written, *(f"{loss} Now {_NARROW}" for loss in losses)]
 
 
 def _require_inputs(variants: Variants, rocm: str) -> None:
@@ -88,6 +102,19 @@ def _choose_release(variants: Variants, rocm: str, suites: Mapping[str, Suite]) 
         )
     date = max(suites[name].date for name in names)
     return Release(date, {role: available[name] for role, name in roles.items()})
+
+
+def _lost_targets(
+    variants: Variants, rocm: str, release: Release, suites: Mapping[str, Suite]
+) -> Iterator[str]:
+    if deb := release.debs.get(_KERNELS_ROLE):
+        built = suites[deb.suite].targets[deb.package]
+        origins = {n: variants.targets[n].rocblas_from or n for n in variants.targets_of(rocm)}
+        if lost := [name for name, origin in origins.items() if origin not in built]:
+            yield (
+                f"ROCm {rocm} loses {', '.join(lost)}: Debian lists {deb.package} {deb.version} "
+                f"as built for {', '.join(built) or 'no target'}."
+            )
 
 
 def _changed_files(

@@ -1,0 +1,93 @@
+"""Other people's HIP code, built in the activated environment with no flags."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from user import activated, bare, on_virtual, run
+
+PROGRAMS = Path(__file__).with_name("programs")
+
+
+def output_on_gpu(dev, program, gfx="gfx1100"):
+    """With no activation, so that only the program's rpath finds its libraries."""
+    return bare(*on_virtual(dev, gfx), program).stdout
+
+
+def targets_in(file):
+    return {name.decode() for name in re.findall(rb"amdhsa--(gfx\w+)", file.read_bytes())}
+
+
+@pytest.fixture
+def two_targets(scratch_dev):
+    kernels = scratch_dev / "lib/hip-kernels"
+    shutil.copytree(kernels / "gfx1100", kernels / "gfx1030")
+    # What removing a package can leave.
+    (kernels / "gfx906").mkdir()
+    return scratch_dev
+
+
+def test_hipcc_compiles_for_the_installed_targets(two_targets, tmp_path):
+    activated(two_targets, "hipcc", PROGRAMS / "square.hip", "-o", tmp_path / "square")
+    assert targets_in(tmp_path / "square") == {"gfx1030", "gfx1100"}
+    for gfx in ("gfx1030", "gfx1100"):
+        assert "square 144" in output_on_gpu(two_targets, tmp_path / "square", gfx)
+
+
+def test_a_named_target_replaces_the_installed_ones(dev, tmp_path):
+    command = "hipcc", "--offload-arch=gfx90a", "-Werror", "-c", PROGRAMS / "square.hip"
+    assert activated(dev, *command, cwd=tmp_path).stdout == ""
+    assert targets_in(tmp_path / "square.o") == {"gfx90a"}
+
+
+def test_with_no_target_installed_it_takes_the_machines_or_warns(scratch_dev, tmp_path):
+    shutil.rmtree(scratch_dev / "lib/hip-kernels")
+    command = scratch_dev / "bin/hipcc", "-c", PROGRAMS / "square.hip"
+    bare(*on_virtual(scratch_dev, "gfx1201"), *command, cwd=tmp_path)
+    assert targets_in(tmp_path / "square.o") == {"gfx1201"}
+    no_gpu = on_virtual(scratch_dev, "gfx1201", "--fault=no-kfd")
+    assert "Fix: conda install rocm-<gfx>" in bare(*no_gpu, *command, cwd=tmp_path).stdout
+
+
+def test_cmake_builds_and_installs_programs_that_run(two_targets, tmp_path):
+    steps = 'cmake -GNinja -S "$0" -B build && ninja -C build && cmake --install build --prefix .'
+    output = activated(two_targets, "sh", "-c", steps, PROGRAMS, cwd=tmp_path).stdout
+    assert "warning" not in output.lower()
+    expected = {
+        "square": "square 144",
+        "square_as_cpp": "square 144",
+        "blas": "scaled 42",
+        "rtc": "sine 0.5\n",
+    }
+    for name, text in expected.items():
+        assert text in output_on_gpu(two_targets, tmp_path / "bin" / name), name
+    for name in ("square", "square_as_cpp"):
+        assert targets_in(tmp_path / "bin" / name) == {"gfx1030", "gfx1100"}
+
+
+def test_hipconfig_describes_this_environment(dev):
+    assert activated(dev, "hipconfig", "--rocmpath").stdout == str(dev)
+    version = activated(dev, "hipconfig", "--version").stdout
+    assert re.fullmatch(r"7\.2\.\d+-0", version)
+    assert f"HIP version: {version}\nclang version" in activated(dev, "hipcc", "--version").stdout
+
+
+@pytest.mark.parametrize("shell", ["sh", "bash"])
+def test_deactivating_gives_back_what_the_user_had(dev, shell):
+    mine = {"CONDA_PREFIX": str(dev), "ROCM_PATH": "/my $own `rocm`", "HIP_PATH": "", "CC": "tcc"}
+
+    def variables(*changes):
+        script = "".join(f'. "$CONDA_PREFIX/etc/conda/{c}.d/hipcc.sh"; ' for c in changes)
+        lines = run(f"/bin/{shell}", "-euc", script + "/usr/bin/env", env=mine).stdout.splitlines()
+        return dict(line.split("=", 1) for line in lines)
+
+    active = variables("activate")
+    assert (active["ROCM_PATH"], active["CC"], active["CXX"]) == (str(dev), "tcc", "hip-clang++")
+    assert variables("activate", "activate", "deactivate") == variables()
+
+
+def test_rocminfo_lists_the_gpu(dev):
+    output = bare(*on_virtual(dev, "gfx1100"), dev / "bin/rocminfo").stdout
+    assert re.search(r"Name: +amdgcn-amd-amdhsa--gfx1100", output)
