@@ -1,10 +1,12 @@
 """The real stack, built and installed once for all tests."""
 
+import os
 import shutil
 
 import pytest
 from hypothesis import settings
 
+from rocm_stack.cache import Cache
 from user import LAUNCHER, run, scratch_copy
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
@@ -37,6 +39,18 @@ def dev(tmp_path_factory, channel):
     """The native stack with its compiler. Tests must not change it."""
     specs = "hipcc", "hip-devel", "hipblas", "rocminfo", "rocm-vgpu", "cmake", "ninja", "pip"
     yield from _environment(tmp_path_factory.mktemp("dev") / "env", channel, *specs)
+
+
+@pytest.fixture
+def empty_cache(tmp_path):
+    """The variables of a user who has built nothing yet."""
+    (tmp_path / "cache").mkdir()
+    # Shared, so that no test downloads conda-forge's packages again.
+    for folder in ("tools", "rattler"):
+        real = Cache.from_environment().root / folder
+        real.mkdir(exist_ok=True)
+        (tmp_path / "cache" / folder).symlink_to(real)
+    return os.environ | {"ROCM_STACK_CACHE": str(tmp_path / "cache")}
 
 
 @pytest.fixture

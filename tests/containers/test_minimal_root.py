@@ -39,7 +39,7 @@ def instructions(keyword):
 
 
 def run_installer_stage(root, channel, **build_arguments):
-    """The root stands for the micromamba image: it gets that program, and the way to conda-forge."""
+    """The root stands for the micromamba image: it gets that program, and the network."""
     defaults = dict(shlex.split(line)[0].partition("=")[::2] for line in instructions("ARG"))
     (step,) = instructions("RUN")
     target, script = re.fullmatch(r"--mount=type=bind,target=(\S+) (.*)", step).groups()

@@ -4,7 +4,7 @@ import pytest
 
 from rocm_stack.variants import Variants
 from stack.llm import assert_offloaded, complete, tracing
-from user import ROOT, activated, on_virtual, micromamba_create
+from user import ROOT, activated, micromamba_create, on_virtual
 
 
 @pytest.mark.full

@@ -1,5 +1,6 @@
 """The package files in the channel."""
 
+import json
 import re
 
 import pytest
@@ -9,15 +10,41 @@ from user import micromamba_create
 
 
 @pytest.fixture(scope="module")
-def licenses(channel, tmp_path_factory):
-    """Each package's licence files, by name."""
+def info(channel, tmp_path_factory):
+    """Each package's info folder."""
     found = {}
     for file in channel.glob("*/*.conda"):
         folder = tmp_path_factory.mktemp("package")
         extract(file, folder)
-        texts = [path for path in (folder / "info/licenses").rglob("*") if path.is_file()]
-        found[file.name.rsplit("-", 2)[0]] = {path.name: path.read_text() for path in texts}
+        found[file.name.rsplit("-", 2)[0]] = folder / "info"
     return found
+
+
+@pytest.fixture(scope="module")
+def licenses(info):
+    """Each package's licence files, by name."""
+    return {
+        name: {
+            path.name: path.read_text() for path in folder.glob("licenses/**/*") if path.is_file()
+        }
+        for name, folder in info.items()
+    }
+
+
+def test_every_package_says_what_it_was_built_from(info):
+    extras = {name: json.loads((f / "about.json").read_text())["extra"] for name, f in info.items()}
+    for name, extra in extras.items():
+        assert extra["rocm_stack"].startswith("release ") and extra["build_key"].startswith(name)
+        assert extra["builder"] == "rattler-build"
+    assert re.search(r"libhipblas3 7\S+ sha256:\w{64}", extras["hipblas"]["sources"])
+    assert extras["ggml"]["sources"].startswith("llama-cpp-python ")
+
+
+def test_a_package_with_a_copyleft_licence_points_to_the_source(licenses):
+    copyleft = [n for n, texts in licenses.items() if re.search("GPL|MPL", " ".join(texts))]
+    assert "rocm-vgpu" in copyleft
+    for name in copyleft:
+        assert "Their source code is" in licenses[name]["NOTICE"], name
 
 
 def test_every_package_has_its_licence_texts_in_full(licenses):

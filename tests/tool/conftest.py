@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from rocm_stack.cache import Cache
 from user import ROOT, run
 
 RECIPE = """\
@@ -64,8 +63,8 @@ class Checkout:
 
 
 @pytest.fixture
-def checkout(tmp_path):
-    root, cache = tmp_path / "checkout", tmp_path / "cache"
+def checkout(tmp_path, empty_cache):
+    root, cache = tmp_path / "checkout", Path(empty_cache["ROCM_STACK_CACHE"])
     for folder in ("scripts", "variants", "src/rocm_doctor"):
         shutil.copytree(ROOT / folder, root / folder)
     for file in (
@@ -75,12 +74,6 @@ def checkout(tmp_path):
         "sources.lock.yaml",
     ):
         shutil.copy(ROOT / file, root)
-    cache.mkdir()
-    # Shared, so that no test downloads conda-forge's packages again.
-    for folder in ("tools", "rattler"):
-        real = Cache.from_environment().root / folder
-        real.mkdir(exist_ok=True)
-        (cache / folder).symlink_to(real)
     return Checkout(root, cache)
 
 

@@ -1,0 +1,48 @@
+"""The tool as pip installs it."""
+
+import shutil
+import sys
+
+import pytest
+
+from user import LAUNCHER, ROOT, bare, on_virtual, run
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree, committed."""
+    folder = tmp_path_factory.mktemp("repository")
+    listing = "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"
+    for name in run(*listing, cwd=ROOT).stdout.split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    git = "git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.org"
+    for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Start"]):
+        run(*git, *command)
+    return folder
+
+
+@pytest.fixture(params=["wheel", "git"])
+def tool(request, repository, tmp_path):
+    # As in a user's project: a virtual environment tells git, and so rattler-build, to ignore it.
+    run("git", "init", tmp_path)
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
+    pip = sys.executable, "-m", "pip", "--python", tmp_path / "venv/bin/python"
+    source = f"git+{repository.as_uri()}"
+    if request.param == "wheel":
+        run(*pip, "wheel", "--wheel-dir", tmp_path, repository)
+        (source,) = tmp_path.glob("rocm_stack-*.whl")
+    run(*pip, "install", source)
+    yield tmp_path / "venv/bin/rocm-stack"
+    shutil.rmtree(tmp_path)
+
+
+def test_it_does_the_main_job_from_any_folder(tool, channel, empty_cache, tmp_path):
+    assert run(tool, "build", "--dry-run").stdout == run(LAUNCHER, "build", "--dry-run").stdout
+    run(tool, "install", "--gfx", "gfx1100", "llama-cpp-python", "rocm-vgpu", cwd=tmp_path)
+    bare(*on_virtual(tmp_path / "env", "gfx1100"), tmp_path / "env/bin/rocm-doctor")
+    assert run(tool, "detect", "--json", check=False).stdout.startswith("{")
+    assert "works on a checkout" in run(tool, "lock", check=False).stdout
+    # The cache had every package above. This one has none, and so the tool's own files are built.
+    run(tool, "build", "--channel", "new", "rocm-compat", cwd=tmp_path, env=empty_cache)

@@ -1,0 +1,93 @@
+"""The commands of docs/rebuilding.md, as written."""
+
+import json
+import os
+import re
+import shutil
+
+import pytest
+
+from ecosystem.machines import on_new_machine
+from rocm_stack.cache import Cache
+from rocm_stack.channel import conda_forge
+from user import LAUNCHER, ROOT, bare, micromamba_create, on_virtual, run
+
+pytestmark = pytest.mark.full
+
+PATCH = """\
+--- a/vendor/llama.cpp/ggml/src/ggml.c
++++ b/vendor/llama.cpp/ggml/src/ggml.c
+@@ -531,3 +531,3 @@
+ const char * ggml_commit(void) {
+-    return GGML_COMMIT;
++    return "patched " GGML_COMMIT;
+ }
+"""
+GGML = "CMake options or a patch for ggml"
+
+
+def commands(heading):
+    page = (ROOT / "docs/rebuilding.md").read_text()
+    return page.partition(f"# {heading}\n")[2].split("```")[1].removeprefix("sh")
+
+
+def edit(file, old, new):
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
+
+
+@pytest.fixture
+def clone(tmp_path, channel):
+    run(LAUNCHER, "fetch")
+    ignore = shutil.ignore_patterns(".*", "channel", "env", "output", "tests")
+    folder = shutil.copytree(ROOT, tmp_path / "clone", ignore=ignore)
+    (folder / "channel").symlink_to(channel)
+    yield folder
+    shutil.rmtree(tmp_path)
+
+
+def rebuild_and_install(clone, heading, gfx="gfx1100", *specs):
+    function = re.search(r"(?s)rebuild\(\).*", commands("Rebuilding with plain rattler-build"))[0]
+    script = function.replace("conda-forge", conda_forge()) + commands(heading)
+    # The output folder is where the tool builds, so that ccache has what did not change.
+    output = {"CONDA_BLD_PATH": str(Cache.from_environment().work)}
+    on_new_machine(clone, "sh", "-ec", script, env=os.environ | output)
+    prefix, specs = clone / "env", ("llama-cpp-python", f"rocm-{gfx}", "rocm-vgpu", *specs)
+    micromamba_create(prefix, clone / "cache/work", "-c", (clone / "channel").as_uri(), *specs)
+    bare(*on_virtual(prefix, gfx), prefix / "bin/rocm-doctor")
+    return prefix
+
+
+def python(prefix, expression):
+    script = f"import ctypes, llama_cpp, llama_cpp._ggml; print({expression})"
+    return bare(prefix / "bin/python", "-c", script).stdout.strip()
+
+
+def test_another_target(clone):
+    rebuild_and_install(clone, "Another target", "gfx1030")
+
+
+def test_another_rocm_version(clone):
+    prefix = rebuild_and_install(clone, "Another ROCm version")
+    (record,) = prefix.glob("conda-meta/rocm-version-*.json")
+    assert json.loads(record.read_text())["version"] == "6.4"
+
+
+def test_options_and_a_patch_for_ggml(clone):
+    edit(clone / "conda_build_config.yaml", '- ""', "- -DLLAMA_BUILD_COMMIT=mine -DUNUSED=*")
+    (clone / "recipes/ggml/patches/mine.patch").write_text(PATCH)
+    edit(clone / "recipes/ggml/recipe.yaml", "patches:\n", "patches:\n      - patches/mine.patch\n")
+    prefix = rebuild_and_install(clone, GGML)
+    commit = "ctypes.CFUNCTYPE(ctypes.c_char_p)(('ggml_commit', llama_cpp._ggml.libggml))()"
+    assert python(prefix, commit) == "b'patched mine'"
+
+
+def test_another_release_of_the_bindings(clone):
+    lock = commands("Another llama-cpp-python release")
+    run("sh", "-ec", lock, cwd=clone)
+    # The two ways with a patch that no longer applies: adapt it, or do without it.
+    (backends,) = clone.glob("recipes/ggml/patches/0001-*")
+    edit(backends, "failed to get current directory:", "current_path() failure, error-message:")
+    (peer_copies,) = clone.glob("recipes/ggml-hip/patches/0003-*")
+    edit(clone / "recipes/ggml-hip/recipe.yaml", f"      - patches/{peer_copies.name}\n", "")
+    assert python(rebuild_and_install(clone, GGML), "llama_cpp.__version__") == lock.split()[-1]

@@ -1,0 +1,42 @@
+"""A folder over HTTP on the loopback address, which also takes uploads as Artifactory does."""
+
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from rocm_stack import channel
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    def do_PUT(self):
+        content = self.rfile.read(int(self.headers["Content-Length"]))
+        path = Path(self.translate_path(self.path))
+        if len(self.server.uploads) == self.server.quota:
+            return self.send_error(403)
+        self.server.uploads.append(path.name)
+        with TemporaryDirectory() as folder:
+            file = Path(folder, channel.entry_of(path))
+            file.parent.mkdir()
+            file.write_bytes(content)
+            channel.replace(path.parents[1], [file], ())
+        self.send_response(201)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def served(folder):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder)) as server:
+        server.url, server.uploads, server.quota = (
+            f"http://127.0.0.1:{server.server_port}",
+            [],
+            None,
+        )
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
