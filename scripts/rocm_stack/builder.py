@@ -48,6 +48,7 @@ def build_missing(builds: Sequence[Build], variants: Variants, shelf: Shelf) -> 
         # Another command may have built some while we waited.
         waiting = shelf.missing(builds)
         total, running = len(waiting), dict[Job, Build]()
+        retried: set[Build] = set()
         shutil.rmtree(cache.work, ignore_errors=True)
         builder = set_up(shelf.builder, cache, lock)
         workers = _workers() if builder.runs_side_by_side else 1
@@ -59,6 +60,11 @@ def build_missing(builds: Sequence[Build], variants: Variants, shelf: Shelf) -> 
                     running[_start(build, variants, shelf, builder, lock)] = build
                     continue
                 job = first_to_end(running)
+                if _lost_a_race(job) and running[job] not in retried:
+                    retried.add(build := running.pop(job))
+                    shutil.rmtree(job.writes_to)
+                    waiting.insert(0, build)
+                    continue
                 job.finish()
                 _keep(running[job], builds, job.writes_to, shelf)
                 shutil.rmtree(job.writes_to, ignore_errors=True)
@@ -67,6 +73,11 @@ def build_missing(builds: Sequence[Build], variants: Variants, shelf: Shelf) -> 
             for job in running:
                 job.stop()
             shutil.rmtree(cache.work, ignore_errors=True)
+
+
+def _lost_a_race(job: Job) -> bool:
+    """Two rattler-builds may unpack the same new package, one while the other links its files."""
+    return job.child.returncode != 0 and b"dependencies: failed to link" in job.log.read_bytes()
 
 
 def _workers() -> int:

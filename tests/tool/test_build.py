@@ -77,6 +77,13 @@ def test_a_failure_names_its_log(checkout):
     assert "the compiler is unhappy" in log.read_text()
 
 
+def test_a_build_that_lost_a_race_for_the_package_cache_gets_one_more_try(checkout, tmp_path):
+    lose = f"echo >> {tmp_path}/tries; echo Failed to resolve dependencies: failed to link; exit 1"
+    checkout.recipe("demo-lib", script=lose)
+    assert checkout.run("build", check=False).returncode == 1
+    assert (tmp_path / "tries").read_text() == "\n\n"
+
+
 def test_an_audit_finding_fails_the_build_and_keeps_the_package_out(checkout):
     checkout.recipe("demo-lib", script='echo "look in /opt/rocm" > "$PREFIX/settings"')
     result = checkout.run("build", check=False)
