@@ -12,7 +12,10 @@ from rocm_stack import channel
 
 class _Handler(SimpleHTTPRequestHandler):
     def do_PUT(self):
-        content = self.rfile.read(int(self.headers["Content-Length"]))
+        content = b""
+        # It comes in chunks, each with its size before it and a line end after it.
+        while chunk := self.rfile.read(int(self.rfile.readline(), 16) + 2)[:-2]:
+            content += chunk
         path = Path(self.translate_path(self.path))
         if len(self.server.uploads) == self.server.quota:
             return self.send_error(403)

@@ -18,6 +18,8 @@ requirements:
     - clang-${{ hip_clang_version }}
     # For clang-offload-bundler.
     - clang-tools ${{ hip_clang_version }}.*
+    # That bundler does not start without llvm-objcopy.
+    - llvm-tools ${{ hip_clang_version }}.*
     - lld ${{ hip_clang_version }}.*
     # ar and its like, under the names that build systems look for.
     - binutils
@@ -41,7 +43,8 @@ tests:
         - hip-clang++
         - rocm_agent_enumerator
   - script:
-      - hipcc --offload-arch=gfx900 test.hip -o test
+      # With no PATH, so that it can take nothing from the machine.
+      - PATH=/none "$PREFIX/bin/hipcc" --offload-arch=gfx900 test.hip -o test
       - ./test
     files:
       recipe:

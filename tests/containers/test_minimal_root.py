@@ -83,6 +83,20 @@ def test_the_dockerfiles_steps_give_an_image_that_computes(new_root, channel):
     inside(image, "python", "-c", "import llama_cpp", variables=variables)
 
 
+def test_the_development_environment_needs_no_compiler_of_the_machines(new_root, dev):
+    steps = """
+        export PATH=$CONDA_PREFIX/bin:$PATH && . "$CONDA_PREFIX/etc/conda/activate.d/hipcc.sh"
+        mkdir /work && cd /work
+        hipcc -fgpu-rdc -c /programs/square.hip && hipcc -fgpu-rdc square.o -o square
+        cmake -GNinja /programs -B build && ninja -C build rtc square_as_cpp
+        for program in ./square build/rtc; do rocm-vgpu --gfx gfx1100 -- $program; done
+    """
+    shared = {dev: dev, "/programs": ROOT / "tests/develop/programs"}
+    options = {"shared": shared, "variables": {"CONDA_PREFIX": dev}}
+    output = inside(new_root("root"), "sh", "-ec", steps, **options).stdout
+    assert "square 144" in output and "sine 0.5\n" in output
+
+
 def test_a_packed_environment_works_after_unpacking(new_root, channel, tmp_path):
     specs = "llama-cpp-python", "rocm-gfx1100", "rocm-vgpu"
     micromamba_create(tmp_path / "env", channel, *specs)

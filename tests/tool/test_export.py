@@ -52,8 +52,6 @@ def test_another_builder_makes_the_named_recipe_and_takes_the_rest_as_built(
     pin = '${{ pin_compatible("demo-lib", exact=True) }}'
     script = 'echo "$RECIPE_DIR" | grep -o "recipe$" > "$PREFIX/exported" || true'
     checkout.recipe("demo-app", host=["demo-lib"], run=[pin], script=script)
-    with (checkout.root / "recipes/demo-app/recipe.yaml").open("a") as recipe:
-        recipe.write("about:\n  summary: '{# stays #} {% text %}'\n")
     checkout.run("build")
     output = checkout.run("build", "--builder", builder, "demo-app").stdout
     assert "2 packages, 1 of them new" in output
@@ -62,15 +60,22 @@ def test_another_builder_makes_the_named_recipe_and_takes_the_rest_as_built(
     assert (tmp_path / "env/share/demo-lib").exists()
     record = json.loads(next(tmp_path.glob("env/conda-meta/demo-app-*.json")).read_text())
     about = json.loads(Path(record["extracted_package_dir"], "info/about.json").read_text())
-    assert (about["summary"], about["extra"]["builder"]) == ("{# stays #} {% text %}", builder)
+    assert about["extra"]["builder"] == builder
 
 
-def test_what_cannot_be_exported_is_refused_by_name(checkout):
+@pytest.mark.parametrize(
+    ("addition", "named"),
+    [
+        ("build:\n  always_copy_files: [a]\n", "always_copy_files"),
+        ("about: {summary: 'a {#'}\nbuild:\n", "{#"),
+    ],
+)
+def test_what_cannot_be_exported_is_refused_by_name(checkout, addition, named):
     checkout.recipe("demo-lib")
     file = checkout.root / "recipes/demo-lib/recipe.yaml"
-    file.write_text(file.read_text().replace("build:\n", "build:\n  always_copy_files: [a]\n"))
+    file.write_text(file.read_text().replace("build:\n", addition))
     result = checkout.run("export", "out", check=False)
-    assert result.returncode == 2 and "uses `always_copy_files`" in result.stdout
+    assert result.returncode == 2 and f"`{named}`, which cannot" in result.stdout
     assert not (checkout.root / "out").exists()
 
 

@@ -52,9 +52,11 @@ def meta_yaml(package: Package, provenance: Mapping[str, str]) -> str:
     yaml.width = 4096
     yaml.indent(sequence=4, offset=2)
     yaml.dump(_filled(meta), text)
-    # conda-build runs the file through Jinja, and our text must stay text.
-    escaped = re.sub(r"\{(?=[{%#])", '{{ "{" }}', text.getvalue())
-    calls = re.sub(rf"{_COMPATIBLE} (\S+)", r'{{ pin_compatible("\1", exact=True) }}', escaped)
+    written = text.getvalue()
+    # conda-build runs the file through Jinja, and later its own output, so no escape holds.
+    if jinja := re.search(r"\{[{%#]", written):
+        refuse(package, f"the text `{jinja[0]}`")
+    calls = re.sub(rf"{_COMPATIBLE} (\S+)", r'{{ pin_compatible("\1", exact=True) }}', written)
     return _HEADER.format(package.recipe.name) + calls
 
 
