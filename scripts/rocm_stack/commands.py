@@ -71,7 +71,8 @@ def _export(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
 def _matrix(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
     done = {key for other in _channels(args.reuse) for key in other.builds}
     if args.since is not None:
-        done |= matrix.keys_at(args.since, ROOT)
+        wanted = variants.select_matrix(args.gfx, variants.select_rocm(args.rocm))
+        done |= matrix.keys_at(args.since, ROOT, wanted)
     builds = plan.with_dependencies(build.asked_for(variants, args.gfx, args.rocm, (), None))
     shards = matrix.shards(builds, done, variants)
     print(matrix.as_json(shards) if args.json else matrix.as_text(shards))

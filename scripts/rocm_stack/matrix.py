@@ -4,7 +4,7 @@ import io
 import json
 import subprocess
 import tarfile
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,8 +30,8 @@ class Shard:
     builds: tuple[str, ...]
 
 
-def keys_at(revision: str, root: Path) -> set[str]:
-    """Every build of a git revision."""
+def keys_at(revision: str, root: Path, wanted: Mapping[str, Sequence[str]]) -> set[str]:
+    """The builds of a git revision, for as many of each version's wanted targets as it had."""
     command = ["git", "--git-dir=.git", "archive", "--end-of-options", revision]
     archive = subprocess.run(command, cwd=root, capture_output=True)
     if archive.returncode:
@@ -42,7 +42,11 @@ def keys_at(revision: str, root: Path) -> set[str]:
         )
     with TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive.stdout)) as tar:
         tar.extractall(folder, filter="data")
-        return {b.key for b in build.asked_for(Variants.load(Path(folder)), "all", "all", (), None)}
+        old, keys = Variants.load(Path(folder)), set[str]()
+        for rocm, targets in wanted.items():
+            if had := [gfx for gfx in targets if gfx in old.targets_of(rocm)]:
+                keys |= {each.key for each in build.plan_builds(old, rocm, had, None)}
+        return keys
 
 
 def shards(builds: Sequence[Build], done: Collection[str], variants: Variants) -> list[Shard]:

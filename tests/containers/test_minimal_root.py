@@ -77,8 +77,9 @@ def test_the_dockerfiles_steps_give_an_image_that_computes(new_root, channel):
     lines = [line.replace("$PATH", debian_root.PATH) for line in instructions("ENV")]
     variables = dict(line.split("=") for line in lines)
     (command,) = map(json.loads, instructions("CMD"))
-    without_gpu = inside(image, *command, variables=variables, check=False)
-    assert without_gpu.returncode and "/dev/kfd" in without_gpu.stdout
+    withheld = "rocm-vgpu", "--gfx", "gfx1100", "--fault=container", "--fault=no-kfd", "--"
+    without_gpu = inside(image, *withheld, *command, variables=variables, check=False)
+    assert without_gpu.returncode and "--device /dev/kfd --device /dev/dri" in without_gpu.stdout
     inside(image, "rocm-vgpu", "--gfx", "gfx1100", "--", *command, variables=variables)
     inside(image, "python", "-c", "import llama_cpp", variables=variables)
 
