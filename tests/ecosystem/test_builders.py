@@ -19,7 +19,10 @@ def description(channel, name, scratch):
     exports = json.loads((scratch / "info/run_exports.json").read_text())
 
     def specs(texts):
-        return {str(MatchSpec(text)) for text in texts or []}
+        # conda-build drops a range that an exact pin of the same package makes needless.
+        parsed = [MatchSpec(text) for text in texts or []]
+        exact = {s.name.normalized for s in parsed if s.build and "*" not in s.build}
+        return {str(s) for s in parsed if s.build or s.name.normalized not in exact}
 
     return {
         "name": entry,
