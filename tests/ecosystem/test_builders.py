@@ -13,17 +13,21 @@ from user import LAUNCHER, bare, micromamba_create, on_virtual, run
 pytestmark = pytest.mark.full
 
 
+def specs(texts):
+    """Without those that another makes needless, which only conda-build leaves out."""
+
+    def strength(spec):
+        return 2 if spec.build and "*" not in spec.build else int(str(spec) != spec.name.normalized)
+
+    parsed = [MatchSpec(text) for text in texts or []]
+    strongest = {spec.name.normalized: strength(spec) for spec in sorted(parsed, key=strength)}
+    return {str(spec) for spec in parsed if strength(spec) == strongest[spec.name.normalized]}
+
+
 def description(channel, name, scratch):
     ((entry, record),) = (item for item in records(channel).items() if item[1]["name"] == name)
     extract(channel / entry, scratch)
     exports = json.loads((scratch / "info/run_exports.json").read_text())
-
-    def specs(texts):
-        # conda-build drops a range that an exact pin of the same package makes needless.
-        parsed = [MatchSpec(text) for text in texts or []]
-        exact = {s.name.normalized for s in parsed if s.build and "*" not in s.build}
-        return {str(s) for s in parsed if s.build or s.name.normalized not in exact}
-
     return {
         "name": entry,
         "files": {str(p.relative_path) for p in PathsJson.from_package_directory(scratch).paths},
