@@ -52,7 +52,11 @@ def test_it_makes_the_same_packages_and_they_pass_the_self_test(channel, builder
     run(LAUNCHER, "build", "--builder", builder, "--channel", other, *names, timeout=None)
     for name in names:
         expected = description(channel, name, tmp_path / name) | {"builder": builder}
-        assert description(other, name, tmp_path / f"other-{name}") == expected
+        made = description(other, name, tmp_path / f"other-{name}")
+        # conda-build puts what hipcc exports into the host, and takes those packages' exports too.
+        extra = made["depends"] - expected["depends"] if name == "ggml-hip" else set()
+        assert {spec.split()[0] for spec in extra} <= {"hip-runtime-amd", "rocm-version"}
+        assert made == expected | {"depends": expected["depends"] | extra}
 
     prefix = tmp_path / "env"
     micromamba_create(prefix, other, "llama-cpp-python", "rocm-gfx1100", "rocm-vgpu")
