@@ -74,7 +74,8 @@ def test_another_rocm_version(clone):
 
 
 def test_options_and_a_patch_for_ggml(clone):
-    edit(clone / "conda_build_config.yaml", '- ""', "- -DLLAMA_BUILD_COMMIT=mine -DUNUSED=*")
+    # Options that show, and cost no long compile. With git, ggml would name its own commit.
+    edit(clone / "conda_build_config.yaml", '- ""', "- -DLLAMA_BUILD_COMMIT=mine -DGIT_EXE=OFF")
     (clone / "recipes/ggml/patches/mine.patch").write_text(PATCH)
     edit(clone / "recipes/ggml/recipe.yaml", "patches:\n", "patches:\n      - patches/mine.patch\n")
     prefix = rebuild_and_install(clone, GGML)
