@@ -47,7 +47,7 @@ def test_with_no_target_installed_it_takes_the_machines_or_warns(scratch_dev, tm
     command = scratch_dev / "bin/hipcc", "-c", PROGRAMS / "square.hip"
     bare(*on_virtual(scratch_dev, "gfx1201"), *command, cwd=tmp_path)
     assert targets_in(tmp_path / "square.o") == {"gfx1201"}
-    no_gpu = on_virtual(scratch_dev, "gfx1201", "--fault=no-kfd")
+    no_gpu = on_virtual(scratch_dev, "gfx1201", "--fault=no-driver")
     assert "Fix: conda install rocm-<gfx>" in bare(*no_gpu, *command, cwd=tmp_path).stdout
 
 
