@@ -52,6 +52,17 @@ def on_virtual(prefix, gfx, *options):
     return [prefix / "bin/rocm-vgpu", "--gfx", gfx, *options, "--"]
 
 
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def commit_everything(folder):
+    git = "git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.org"
+    for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Start"]):
+        run(*git, *command)
+
+
 def dispatches(trace):
     return [json.loads(line) for line in trace.read_text().splitlines()] if trace.exists() else []
 

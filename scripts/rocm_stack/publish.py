@@ -31,7 +31,7 @@ class Options:
 def publish(folder: Path, destination: str, options: Options) -> list[Path]:
     """Returns the packages that were new there."""
     uploader = _uploader(options.upload, destination)
-    if not (records := channel.records(folder)):
+    if not channel.records(folder):
         raise UsageError(f"{folder} has no packages.", "run build, or pass another --channel.")
     with locked(folder / ".lock", str(folder)):
         records = channel.records(folder)

@@ -49,7 +49,7 @@ class Variants:
         return self.shared_keys["gfx_target"]
 
     def files(self, rocm: str) -> list[Path]:
-        """The builders' variant files; the later one wins."""
+        """The files that a version's keys come from; the later one wins."""
         return [self.root / CONFIG_FILE, self.root / "variants" / f"rocm-{rocm}.yaml"]
 
     def values(self, rocm: str) -> dict[str, str]:

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from user import LAUNCHER, ROOT, bare, on_virtual, run
+from user import LAUNCHER, ROOT, bare, commit_everything, on_virtual, run
 
 
 @pytest.fixture(scope="module")
@@ -17,9 +17,7 @@ def repository(tmp_path_factory):
         if (ROOT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, folder / name)
-    git = "git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.org"
-    for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Start"]):
-        run(*git, *command)
+    commit_everything(folder)
     return folder
 
 

@@ -10,7 +10,7 @@ import pytest
 from ecosystem.machines import on_new_machine
 from rocm_stack.cache import Cache
 from rocm_stack.channel import conda_forge
-from user import LAUNCHER, ROOT, bare, micromamba_create, on_virtual, run
+from user import LAUNCHER, ROOT, bare, edit, micromamba_create, on_virtual, run
 
 pytestmark = pytest.mark.full
 
@@ -29,11 +29,6 @@ GGML = "CMake options or a patch for ggml"
 def commands(heading):
     page = (ROOT / "docs/rebuilding.md").read_text()
     return page.partition(f"# {heading}\n")[2].split("```")[1].removeprefix("sh")
-
-
-def edit(file, old, new):
-    assert old in file.read_text()
-    file.write_text(file.read_text().replace(old, new))
 
 
 @pytest.fixture

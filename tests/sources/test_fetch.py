@@ -13,7 +13,8 @@ from rocm_stack.errors import StackError, UsageError
 from rocm_stack.sources import transport
 from rocm_stack.sources.lock_file import read_lock
 from rocm_stack.sources.store import partial_folder, size_of
-from sources.small_world import Handler, World, edit, write
+from sources.small_world import Handler, World, write
+from user import edit
 
 STALL = 4 * 65536
 

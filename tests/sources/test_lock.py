@@ -7,7 +7,8 @@ from rocm_stack.sources.lock_file import read_lock, render_lock
 from rocm_stack.sources.store import replace_files
 from rocm_stack.sources.variant_keys import require_in_step
 from rocm_stack.variants import Variants
-from sources.small_world import REPOSITORY, VARIANT, World, edit, sha256
+from sources.small_world import REPOSITORY, VARIANT, World, sha256
+from user import edit
 
 
 def test_the_committed_lock_and_derived_keys_are_in_step() -> None:

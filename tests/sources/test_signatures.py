@@ -7,7 +7,7 @@ import pytest
 from rocm_stack.errors import StackError
 from rocm_stack.sources.signatures import good_signers
 from sources.signing import key, signed
-from sources.small_world import edit
+from user import edit
 
 UPDATE = "experimental", ("libamdhip64-7", "7.2.5-1")
 

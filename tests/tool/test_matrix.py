@@ -5,7 +5,7 @@ import json
 import pytest
 
 from rocm_stack.variants import Variants
-from user import ROOT, run
+from user import ROOT, commit_everything
 
 
 def shards(checkout, *arguments):
@@ -15,17 +15,7 @@ def shards(checkout, *arguments):
 
 @pytest.fixture
 def committed(real_recipes):
-    git = (
-        "git",
-        "-C",
-        real_recipes.root,
-        "-c",
-        "user.name=test",
-        "-c",
-        "user.email=test@example.org",
-    )
-    for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Start"]):
-        run(*git, *command)
+    commit_everything(real_recipes.root)
     return real_recipes
 
 
