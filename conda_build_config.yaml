@@ -22,6 +22,9 @@ included_targets:
 # More CMake options for ggml and its HIP backend, separated by spaces.
 ggml_cmake_args:
   - ""
+# More compiler flags for ggml's GPU kernels. `rocm-stack bench instructions` compares with none.
+ggml_kernel_flags:
+  - -mllvm --amdgpu-unroll-threshold-local=600
 
 # GCC 12 is the newest whose libstdc++ is 3.4.30, our floor: another module may
 # load the system's copy before ours.

@@ -7,7 +7,9 @@ import pytest
 from hypothesis import settings
 
 from rocm_stack.cache import Cache
-from user import LAUNCHER, run, scratch_copy
+from rocm_stack.reference_model import PYTHON, reference_model
+from rocm_stack.variants import Variants
+from user import LAUNCHER, ROOT, run, scratch_copy
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -30,7 +32,7 @@ def _environment(prefix, channel, *specs):
 @pytest.fixture(scope="session")
 def stack(tmp_path_factory, channel):
     """The whole stack for gfx1100, and the virtual GPU. Tests must not change it."""
-    specs = "llama-cpp-python-server", "ggml-backend-tests", "rocm-vgpu", "python=3.11", "pip"
+    specs = "llama-cpp-python-server", "ggml-backend-tests", "rocm-vgpu", PYTHON, "pip"
     yield from _environment(tmp_path_factory.mktemp("stack") / "env", channel, *specs)
 
 
@@ -39,6 +41,11 @@ def dev(tmp_path_factory, channel):
     """The native stack with its compiler. Tests must not change it."""
     specs = "hipcc", "hip-devel", "hipblas", "rocminfo", "rocm-vgpu", "cmake", "ninja", "pip"
     yield from _environment(tmp_path_factory.mktemp("dev") / "env", channel, *specs)
+
+
+@pytest.fixture(scope="session")
+def model(stack):
+    return reference_model(Variants.load(ROOT), Cache.from_environment(), stack)
 
 
 @pytest.fixture

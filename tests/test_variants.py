@@ -50,7 +50,7 @@ def test_the_repositorys_default_target_is_built_for_its_default_version() -> No
 def test_values_stay_as_typed_and_the_versions_file_wins(variants: Variants) -> None:
     assert variants.values("7.10")["python_min"] == "3.10"
     assert variants.values("7.2")["python_min"] == "3.12"
-    assert variants.files("7.10") == [variants.root / CONFIG, variants.root / NEWEST]
+    assert variants.file_of("7.10") == variants.root / NEWEST
     assert variants.targets["gfx90a"].rocm == ("7.2", "7.10")
 
 

@@ -19,6 +19,7 @@ build:
     env:
       CCACHE_DIR: ${{ cache }}/ccache
       GGML_CMAKE_ARGS: ${{ ggml_cmake_args }}
+      GGML_KERNEL_FLAGS: ${{ ggml_kernel_flags }}
       SOURCE_ID: ${{ llama_cpp_python_sha256 }}
       GFX_TARGET: ${{ gfx_target }}
       GFX_MACHINE: ${{ gfx_machine | default("unused") }}

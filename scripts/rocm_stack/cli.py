@@ -9,9 +9,9 @@ _BUILDERS = ["rattler-build", "conda-build", "boa"]
 _DEFAULT_SPECS = ["llama-cpp-python", "llama-cpp-python-server"]
 
 
-def _folder(text: str) -> Path:
+def _path(text: str) -> Path:
     if not text:
-        raise argparse.ArgumentTypeError("the folder's name is empty")
+        raise argparse.ArgumentTypeError("the path is empty")
     return Path(os.path.normpath(Path(text).expanduser().absolute()))
 
 
@@ -35,7 +35,7 @@ def _parser() -> argparse.ArgumentParser:
 
     def add_channel_option(command: argparse.ArgumentParser) -> None:
         command.add_argument(
-            "--channel", type=_folder, default="channel", metavar="DIR", help="(default: ./channel)"
+            "--channel", type=_path, default="channel", metavar="DIR", help="(default: ./channel)"
         )
 
     def add_reuse_option(command: argparse.ArgumentParser, meaning: str) -> None:
@@ -47,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     add_variant_options(command, "this machine's")
     add_channel_option(command)
     command.add_argument(
-        "--prefix", type=_folder, default="env", metavar="DIR", help="(default: ./env)"
+        "--prefix", type=_path, default="env", metavar="DIR", help="(default: ./env)"
     )
     command.add_argument(
         "specs",
@@ -67,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
 
     command = add("export", "write meta.yaml recipes, for conda-build and boa", False)
     add_variant_options(command, "gfx_target in conda_build_config.yaml")
-    command.add_argument("folder", type=_folder, metavar="DIR", help="a new or empty folder")
+    command.add_argument("folder", type=_path, metavar="DIR", help="a new or empty folder")
     command.add_argument("recipes", nargs="*", metavar="RECIPE", help="(default: all)")
 
     command = add("matrix", "print the builds that a change affects, as shards", False)
@@ -93,8 +93,28 @@ def _parser() -> argparse.ArgumentParser:
     command = add("test", "lint, check types, build the stack and test it")
     command.add_argument("--full", action="store_true", help="also the tests that CI leaves out")
 
+    command = add("bench", "measure the stack beside its peers")
+    command.add_argument("benchmarks", nargs="*", metavar="BENCHMARK", help="(default: all)")
+    command.add_argument("--json", action="store_true", help="print JSON; the table goes to stderr")
+    command.add_argument("--chart", type=_path, metavar="FILE", help="draw the figures as SVG")
+    command.add_argument("--runs", type=int, default=7, metavar="N", help="(default: 7)")
+    command.add_argument("--model", type=_path, metavar="GGUF", help="(default: SmolLM2-135M)")
+    command.add_argument(
+        "--more-gfx", default="gfx1030", metavar="G,...", help="for more-targets (default: gfx1030)"
+    )
+    command.add_argument(
+        "--hardware",
+        nargs="*",
+        type=_path,
+        metavar="LLAMA_BENCH",
+        help="only run llama-bench on this machine's GPU: ours, beside these",
+    )
+    command.add_argument(
+        "--prefix", type=_path, default="env", metavar="DIR", help="for --hardware (default: ./env)"
+    )
+
     command = add("audit", "check an environment's linkage and relocatability", False)
-    command.add_argument("prefix", type=_folder, metavar="PREFIX")
+    command.add_argument("prefix", type=_path, metavar="PREFIX")
 
     command = add("fetch", "download the locked sources")
     command.add_argument("--rocm", metavar="R,...", default="all", help="(default: all)")

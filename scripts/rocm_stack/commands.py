@@ -97,6 +97,12 @@ def _test(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
     checks.run_tests(ROOT, args.full)
 
 
+def _bench(args: argparse.Namespace, variants: Variants, cache: Cache) -> int:
+    from rocm_stack.bench.command import run as run_benchmarks
+
+    return run_benchmarks(args, variants, cache)
+
+
 def _audit(args: argparse.Namespace, variants: Variants, cache: Cache) -> int:
     from rocm_stack.audit import RULES, audit
 
@@ -137,13 +143,14 @@ _COMMANDS: dict[str, Command] = {
     "matrix": _matrix,
     "publish": _publish,
     "test": _test,
+    "bench": _bench,
     "audit": _audit,
     "fetch": _fetch,
     "lock": _lock,
     "derive": _derive,
 }
 # These work on the checkout's own files, which the installed tool has only in part.
-_NEED_A_CHECKOUT = ("test", "lock", "derive")
+_NEED_A_CHECKOUT = ("test", "bench", "lock", "derive")
 
 
 def _explain(error: OSError, cache: Cache) -> StackError:
@@ -162,7 +169,12 @@ def run(args: argparse.Namespace) -> int:
             signal.signal(number, signal.default_int_handler)
     cache = Cache.from_environment()
     try:
-        if args.command in _NEED_A_CHECKOUT and ROOT.parts[-2:] == _INSTALLED_AS:
+        on_hardware = args.command == "bench" and args.hardware is not None
+        if (
+            args.command in _NEED_A_CHECKOUT
+            and not on_hardware
+            and ROOT.parts[-2:] == _INSTALLED_AS
+        ):
             raise UsageError(
                 f"`{args.command}` works on a checkout, and this rocm-stack was installed by pip.",
                 f"clone the repository, and run scripts/rocm-stack {args.command} there.",

@@ -6,6 +6,7 @@ import os
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from rocm_doctor import post_link
 from rocm_doctor.host import read_host
@@ -33,7 +34,7 @@ def install(
     mirror: str | None,
 ) -> None:
     _check_prefix(prefix, folder, cache)
-    mode, installed = _self_test_mode(), _installed(prefix)
+    mode, installed = _self_test_mode(), installed_records(prefix)
     version, targets = _choose(variants, rocm, gfx, installed)
     specs = [*specs, *(f"rocm-{target}" for target in targets)]
     names = {_spec_name(spec) for spec in specs}
@@ -46,7 +47,7 @@ def install(
         name, package_version, build_string = file.stem.rsplit("-", 2)
         if name in installed and installed[name]["build"] != build_string:
             specs.append(f"{name}={package_version}={build_string}")
-    _link(prefix, folder, [*specs, f"rocm-version={version}"], cache)
+    link(prefix, folder, [*specs, f"rocm-version={version}"], cache)
     _self_test(prefix, mode)
 
 
@@ -62,7 +63,7 @@ def _check_prefix(prefix: Path, folder: Path, cache: Cache) -> None:
         )
 
 
-def _installed(prefix: Path) -> dict[str, dict[str, str]]:
+def installed_records(prefix: Path) -> dict[str, dict[str, Any]]:
     records = {}
     for file in prefix.glob("conda-meta/*.json"):
         try:
@@ -123,7 +124,7 @@ def _channel_url(folder: Path, cache: Cache) -> str:
     return alias.as_uri()
 
 
-def _link(prefix: Path, folder: Path, specs: Sequence[str], cache: Cache) -> None:
+def link(prefix: Path, folder: Path, specs: Sequence[str], cache: Cache) -> None:
     say(f"Installing into {prefix}")
     with (
         locked(cache.root / "install.lock", "the package cache") as lock,

@@ -78,11 +78,33 @@ class Job:
         if says_disk_full(tail) or shutil.disk_usage(fullest).free < _FULL_BYTES:
             raise disk_full(fullest)
         # After this, rattler-build only tells how to enter a folder that we remove.
-        lines = tail.partition("Script execution failed")[0].strip().splitlines()
-        last_lines = "".join(f"\n  {line[:200]}" for line in lines[-_TAIL_LINES:])
+        last_lines = _last_lines(tail.partition("Script execution failed")[0])
         raise StackError(
             f"{self.title} failed:{last_lines}", f"read the log, {self.log}, then run this again."
         )
+
+
+def output_of(
+    command: Sequence[str | Path],
+    environment: Mapping[str, str] | None = None,
+    folder: Path | None = None,
+    given: str = "",
+) -> str:
+    """The stdout of a command that must succeed."""
+    result = subprocess.run(
+        command, env=environment, cwd=folder, input=given, capture_output=True, errors="replace"
+    )
+    if result.returncode:
+        raise StackError(
+            f"{command[0]} ended with status {result.returncode}:"
+            + _last_lines(result.stdout + result.stderr),
+            "correct what it reports, and run this again.",
+        )
+    return result.stdout
+
+
+def _last_lines(text: str) -> str:
+    return "".join(f"\n  {line[:200]}" for line in text.strip().splitlines()[-_TAIL_LINES:])
 
 
 def first_to_end(jobs: Collection[Job]) -> Job:

@@ -78,7 +78,7 @@ def render_recipe(recipe: Path, values: Mapping[str, str]) -> Iterator[Package]:
             version=rendered["package"]["version"],
             variant=output["build_configuration"]["variant"],
             needs=frozenset(
-                _name(requirement)
+                name_of(requirement)
                 for section in sections
                 for kind in ("build", "host", "run")
                 for requirement in section.get(kind, [])
@@ -89,7 +89,7 @@ def render_recipe(recipe: Path, values: Mapping[str, str]) -> Iterator[Package]:
         )
 
 
-def _name(requirement: str | Mapping[str, Any]) -> str:
+def name_of(requirement: str | Mapping[str, Any]) -> str:
     if isinstance(requirement, str):
         return re.split(r"[ =<>!~\[]", requirement)[0]
     (pin,) = requirement.values()

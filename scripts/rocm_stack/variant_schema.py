@@ -17,6 +17,8 @@ _KEYS = {
     "build_number": (r"0|[1-9][0-9]{0,8}", "a whole number such as 0"),
     # rattler-build would hand these signs to the shell.
     "ggml_cmake_args": (r"[^$`\\'\"\n]*", "options with no quote, backslash, backtick or $"),
+    # CMake puts these into shell commands as they are.
+    "ggml_kernel_flags": (r"[\w ,./:=+-]*", "flags of letters, digits and , . / : = + - _"),
     **dict.fromkeys(("included_targets", "debian_suites"), _NAMES),
     **dict.fromkeys(("gfx_target", "rocblas_from", "ggml_from"), _NAME),
     **dict.fromkeys(("c_compiler", "cxx_compiler", "c_stdlib"), _NAME),

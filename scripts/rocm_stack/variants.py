@@ -48,9 +48,8 @@ class Variants:
     def default_gfx(self) -> str:
         return self.shared_keys["gfx_target"]
 
-    def files(self, rocm: str) -> list[Path]:
-        """The files that a version's keys come from; the later one wins."""
-        return [self.root / CONFIG_FILE, self.root / "variants" / f"rocm-{rocm}.yaml"]
+    def file_of(self, rocm: str) -> Path:
+        return self.root / "variants" / f"rocm-{rocm}.yaml"
 
     def values(self, rocm: str) -> dict[str, str]:
         return {**self.shared_keys, **self.version_keys[rocm]}
@@ -60,7 +59,7 @@ class Variants:
 
     def select_rocm(self, text: str | None) -> list[str]:
         known = self.rocm_versions
-        return _select(self.default_rocm if text is None else text, "ROCm version", known, known)
+        return select(self.default_rocm if text is None else text, "ROCm version", known, known)
 
     def select_gfx(self, text: str | None, rocm: str) -> list[str]:
         return self.select_matrix(text, [rocm])[rocm]
@@ -76,7 +75,7 @@ class Variants:
                 f"pass --gfx with any of: {', '.join(built)}.",
             )
         text = self.default_gfx if text is None else text
-        names = _select(" ".join(target_names(text, cards)) or text, "gfx target", cards, built)
+        names = select(" ".join(target_names(text, cards)) or text, "gfx target", cards, built)
         for name in names:
             if name not in built:
                 others = self.targets[name].rocm
@@ -94,7 +93,7 @@ class Variants:
         return max(versions, key=lambda rocm: len({*gfx} & {*self.targets_of(rocm)}))
 
 
-def _select(text: str, kind: str, known: Collection[str], offered: Collection[str]) -> list[str]:
+def select(text: str, kind: str, known: Collection[str], offered: Collection[str]) -> list[str]:
     choices = f"choose from: {', '.join([*offered, 'all'])}."
     names: list[str] = []
     for word in re.findall(r"[^\s,;]+", text):

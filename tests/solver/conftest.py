@@ -1,10 +1,12 @@
 """The whole matrix as metadata, and a user for each client."""
 
+import re
+from dataclasses import replace
+
 import pytest
 
-from rocm_stack import recipes
+from rocm_stack import index_records, recipes
 from rocm_stack.variants import Variants
-from solver import metadata
 from solver.clients import CLIENTS, User, install_clients
 from solver.empty_packages import write_channel
 from solver.forge_slice import forge_slice
@@ -24,14 +26,24 @@ def rendered(variants):
 @pytest.fixture(scope="session")
 def matrix(rendered):
     """Records by ROCm version and name. The oldest ROCm is last, as if it were built last."""
-    return {rocm: metadata.records(rendered[rocm], rocm) for rocm in reversed(rendered)}
+    return {rocm: index_records.records(rendered[rocm], rocm) for rocm in reversed(rendered)}
 
 
 @pytest.fixture(scope="session")
 def rebuilt(rendered, matrix):
     """ROCm 7.2 again, with the next build number."""
     number = matrix["7.2"]["rocm-version"]["build_number"] + 1
-    return metadata.records(metadata.with_build_number(rendered["7.2"], number), "7.2")
+
+    def renumbered(package):
+        build = package.rendered["build"]
+        string = re.sub(r"\d+$", str(number), build["string"])
+        return replace(
+            package,
+            variant={**package.variant, "build_number": str(number)},
+            rendered={**package.rendered, "build": {**build, "number": number, "string": string}},
+        )
+
+    return index_records.records([*map(renumbered, rendered["7.2"])], "7.2")
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ import rattler
 
 from rocm_stack.cache import Cache
 from rocm_stack.channel import SUBDIRS, conda_forge
-from solver.metadata import name_of
+from rocm_stack.recipes import name_of
 
 # Other names, whose packages own files that ours own too.
 SAME_FILES = ("whisper.cpp", "hip")

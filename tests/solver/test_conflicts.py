@@ -3,8 +3,8 @@
 import pytest
 from rattler import Version
 
+from rocm_stack.recipes import name_of
 from solver.clients import unsolvable
-from solver.metadata import name_of
 
 
 def unpinned(records, names):

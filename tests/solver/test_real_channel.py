@@ -4,9 +4,8 @@ import shutil
 
 import pytest
 
-from rocm_stack import recipes
+from rocm_stack import index_records, recipes
 from rocm_stack.channel import conda_forge, records
-from solver import metadata
 from solver.clients import User
 from solver.expected import assert_stack
 from user import bare
@@ -14,7 +13,7 @@ from user import bare
 
 def test_derived_metadata_equals_that_of_the_built_packages(channel, variants):
     rocm = variants.default_rocm
-    derived = metadata.records(recipes.render(variants, rocm, [variants.default_gfx]), rocm)
+    derived = index_records.records(recipes.render(variants, rocm, [variants.default_gfx]), rocm)
     built = {record["name"]: record for record in records(channel).values()}
     assert built.keys() == derived.keys()
     for name, record in derived.items():
@@ -23,7 +22,7 @@ def test_derived_metadata_equals_that_of_the_built_packages(channel, variants):
         for field in ("depends", "constrains"):
             real = set(built[name].get(field) or [])
             # conda-forge's run_exports add only its own names.
-            exported = {s for s in real - set(record[field]) if metadata.name_of(s) not in derived}
+            exported = {s for s in real - set(record[field]) if recipes.name_of(s) not in derived}
             assert set(record[field]) == real - exported, (name, field)
 
 

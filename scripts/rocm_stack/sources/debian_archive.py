@@ -2,9 +2,11 @@
 
 import gzip
 import lzma
+import shutil
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TextIO, cast
 
 from rocm_stack.cache import Cache
 from rocm_stack.errors import StackError
@@ -48,8 +50,12 @@ def read_suites(
     trusted: Collection[str],
     cache: Cache,
     debian_mirror: str | None,
+    lists_to: Path | None = None,
 ) -> dict[str, Suite]:
-    """What each suite has of the packages called `names`, as signed by a trusted key."""
+    """What each suite has of the packages called `names`, as signed by a trusted key.
+
+    The folder `lists_to` gets each suite's whole list, for `open_list`.
+    """
     mirror = choose_mirror(debian_mirror, cache)
     releases = {suite: _in_release(mirror, suite) for suite in suites}
     with TemporaryDirectory(dir=partial_folder(cache)) as folder:
@@ -68,8 +74,19 @@ def read_suites(
                     "pass another --debian-mirror. If Debian has a new archive key, add its "
                     f"fingerprint to {KEYS_FILE}.",
                 ) from None
+            if lists_to:
+                shutil.move(_list_file(scratch, suite, listing), lists_to)
     remember(mirror, cache)
     return found
+
+
+def open_list(path: Path) -> TextIO:
+    opener = lzma.open if path.suffix == ".xz" else gzip.open
+    return cast(TextIO, opener(path, "rt", encoding="utf-8"))
+
+
+def _list_file(folder: Path, suite: str, listing: PackageList) -> Path:
+    return folder / f"{suite}{Path(listing.path).suffix}"
 
 
 def _require_signed(listing: PackageList, signed: bytes, suite: str) -> None:
@@ -99,14 +116,13 @@ def _fetch_keyring(mirror: Mirror, suites: Mapping[str, Suite], scratch: Path) -
 def _read_suite(
     mirror: Mirror, suite: str, listing: PackageList, names: Collection[str], scratch: Path
 ) -> Suite:
-    name, path = f"the package list of {suite}", scratch / "Packages"
+    name, path = f"the package list of {suite}", _list_file(scratch, suite, listing)
     url = f"{mirror.url}/dists/{suite}/{listing.path}"
     path.unlink(missing_ok=True)
     with mirror.serving(name):
         download(Client(), Remote(name, url, listing.size, listing.sha256), path)
-        opener = lzma.open if listing.path.endswith(".xz") else gzip.open
         try:
-            with opener(path, "rt", encoding="utf-8") as lines:
+            with open_list(path) as lines:
                 return read_suite(lines, names, suite, listing.date)
         except (EOFError, KeyError, ValueError, gzip.BadGzipFile, lzma.LZMAError):
             raise MismatchError("it is not a list of packages") from None

@@ -40,19 +40,20 @@ def read_suite(lines: Iterable[str], names: Collection[str], suite: str, date: s
     """A suite can list several versions of a package, in any order."""
     stanzas = sorted(_stanzas(iter(lines), names), key=lambda stanza: Version(stanza["Version"]))
     newest = {stanza["Package"]: stanza for stanza in stanzas}
-    debs = {
-        name: Deb(
-            package=name,
-            version=stanza["Version"],
-            suite=suite,
-            path=stanza["Filename"],
-            size=int(stanza["Size"]),
-            sha256=stanza["SHA256"],
-        )
-        for name, stanza in newest.items()
-    }
+    debs = {name: deb_of(stanza, suite) for name, stanza in newest.items()}
     targets = {name: stanza.get(_TARGETS_FIELD, "").split() for name, stanza in newest.items()}
     return Suite(date, debs, targets)
+
+
+def deb_of(stanza: Deb822, suite: str) -> Deb:
+    return Deb(
+        package=stanza["Package"],
+        version=stanza["Version"],
+        suite=suite,
+        path=stanza["Filename"],
+        size=int(stanza["Size"]),
+        sha256=stanza["SHA256"],
+    )
 
 
 def _stanzas(lines: Iterator[str], names: Collection[str]) -> Iterator[Deb822]:

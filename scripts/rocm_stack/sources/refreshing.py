@@ -76,11 +76,11 @@ def _require_inputs(variants: Variants, rocm: str) -> None:
     values = variants.values(rocm)
     for key in ("debian_suites", f"{_LEADING_ROLE}_deb"):
         if not values.get(key):
-            raise UsageError(f"{variants.files(rocm)[-1]} has no {key}.", f"add `{key}:` to it.")
+            raise UsageError(f"{variants.file_of(rocm)} has no {key}.", f"add `{key}:` to it.")
 
 
 def _choose_release(variants: Variants, rocm: str, suites: Mapping[str, Suite]) -> Release:
-    values, file = variants.values(rocm), variants.files(rocm)[-1]
+    values, file = variants.values(rocm), variants.file_of(rocm)
     names = variant_keys.suites(values)
     available = {name: deb for s in reversed(names) for name, deb in suites[s].debs.items()}
     roles = variant_keys.packages_by_role(values)
@@ -129,7 +129,7 @@ def _changed_files(
         config: edited(config, variant_keys.sdist_keys(new.sdist), {}),
     }
     for rocm in rocm_versions:
-        path = variants.files(rocm)[-1]
+        path = variants.file_of(rocm)
         before = variant_keys.release_keys(old.rocm[rocm]) if old and rocm in old.rocm else {}
         texts[path] = edited(path, variant_keys.release_keys(new.rocm[rocm]), before)
     return {

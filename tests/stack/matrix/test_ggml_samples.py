@@ -49,6 +49,7 @@ def compile_samples(tmp_path_factory):
         prefix, source = set_up(rocm)
         variables = {
             **dict.fromkeys(["PREFIX", "BUILD_PREFIX"], str(prefix)),
+            "GGML_KERNEL_FLAGS": VARIANTS.values(rocm)["ggml_kernel_flags"],
             "SRC_DIR": str(source),
             "CCACHE_DIR": str(folder / "ccache"),
             "PATH": f"{prefix}/bin:{os.environ['PATH']}",

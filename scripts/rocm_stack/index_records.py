@@ -4,19 +4,26 @@ Only run_exports of conda-forge's packages are left out.
 """
 
 import re
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from rocm_stack import plan
 from rocm_stack.export.pins import pinned
+from rocm_stack.recipes import Package, name_of
+
+Record = dict[str, Any]
+_Kinds = Mapping[str, Sequence[str]]
+
+# Which kinds of run_exports a package takes from each of its environments.
+_DEPENDS = {"build": ["strong"], "host": ["strong", "weak"]}
+_DEPENDS_OF_NOARCH = {"host": ["noarch"]}
+_CONSTRAINS = {"build": ["strong_constraints"], "host": ["strong_constraints", "weak_constraints"]}
 
 
-def name_of(spec):
-    return re.split(r"[ =<>!~\[]", spec)[0]
-
-
-def records(packages, rocm):
+def records(packages: Sequence[Package], rocm: str) -> dict[str, Record]:
     """One ROCm version's records, by name."""
-    found, exports = {}, {}
+    found: dict[str, Record] = {}
+    exports: dict[str, _Kinds] = {}
     for build in plan.order(packages, rocm):
         recipe, name = build.package.rendered, build.package.name
         requirements, noarch = recipe.get("requirements", {}), recipe["build"].get("noarch")
@@ -41,28 +48,9 @@ def records(packages, rocm):
     return found
 
 
-def with_build_number(packages, number):
-    """As if conda_build_config.yaml had this build number."""
-
-    def renumbered(package):
-        build = package.rendered["build"]
-        string = re.sub(r"\d+$", str(number), build["string"])
-        return replace(
-            package,
-            variant={**package.variant, "build_number": str(number)},
-            rendered={**package.rendered, "build": {**build, "number": number, "string": string}},
-        )
-
-    return [renumbered(package) for package in packages]
-
-
-# Which kinds of run_exports a package takes from each of its environments.
-_DEPENDS = {"build": ["strong"], "host": ["strong", "weak"]}
-_DEPENDS_OF_NOARCH = {"host": ["noarch"]}
-_CONSTRAINS = {"build": ["strong_constraints"], "host": ["strong_constraints", "weak_constraints"]}
-
-
-def _inherited(requirements, kinds, exports):
+def _inherited(
+    requirements: Mapping[str, Any], kinds: _Kinds, exports: Mapping[str, _Kinds]
+) -> list[str]:
     ignored = requirements.get("ignore_run_exports", {})
     return [
         spec
@@ -75,11 +63,12 @@ def _inherited(requirements, kinds, exports):
     ]
 
 
-def _resolved(specs, found):
-    return [spec if isinstance(spec, str) else _pinned(*spec.values(), found) for spec in specs]
+def _resolved(specs: Iterable[str | Mapping[str, Any]], found: Mapping[str, Record]) -> list[str]:
+    return [spec if isinstance(spec, str) else _pinned(spec, found) for spec in specs]
 
 
-def _pinned(pin, found):
+def _pinned(spec: Mapping[str, Any], found: Mapping[str, Record]) -> str:
     """pin_subpackage and pin_compatible, with bounds such as x.x."""
+    (pin,) = spec.values()
     record = found[pin["name"]]
     return pinned(pin, record["version"], record["build"])

@@ -1,0 +1,53 @@
+"""What the compiler recorded of each GPU kernel: its registers, spills and scratch memory."""
+
+import io
+import mmap
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgpack
+from elftools.elf.elffile import ELFFile
+
+from rocm_stack.helpers.kernel_pack import decode
+from rocm_stack.helpers.offload_bundle import read_bundles
+from rocm_stack.process import output_of
+
+_DEMANGLER = Path(sys.prefix, "bin/x86_64-conda-linux-gnu-c++filt")
+
+
+@dataclass(frozen=True)
+class Kernel:
+    vector_registers: int
+    spilled_registers: int
+    """Vector registers only: scalar ones spill into those, and not to memory."""
+    scratch_bytes: int
+
+
+def in_pack(pack: Path) -> dict[str, Kernel]:
+    return kernels(entry.code for entry in decode(pack.read_bytes()))
+
+
+def in_library(library: Path, gfx: str) -> dict[str, Kernel]:
+    """Of an unsplit library, which can have gigabytes."""
+    with library.open("rb") as file:
+        section = ELFFile(file).get_section_by_name(".hip_fatbin")
+        data = memoryview(mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ))
+    bundles = read_bundles(data[section["sh_offset"] :][: section["sh_size"]], gfx)
+    return kernels(code for bundle in bundles for code in bundle.values())
+
+
+def kernels(code_objects: Iterable[bytes]) -> dict[str, Kernel]:
+    """By name and template arguments. The parameters change with each release of ggml."""
+    found = dict(kernel for code in code_objects for kernel in _read(code))
+    names = output_of([_DEMANGLER, "--no-params"], given="\n".join(found)).splitlines()
+    return dict(zip(names, found.values(), strict=True))
+
+
+def _read(code: bytes) -> Iterator[tuple[str, Kernel]]:
+    for note in ELFFile(io.BytesIO(code)).get_section_by_name(".note").iter_notes():
+        if note["n_name"] == "AMDGPU":
+            for kernel in msgpack.unpackb(note["n_descdata"])["amdhsa.kernels"]:
+                sizes = ".vgpr_count", ".vgpr_spill_count", ".private_segment_fixed_size"
+                yield kernel[".name"], Kernel(*(kernel[size] for size in sizes))

@@ -1,0 +1,82 @@
+"""How long `micromamba create` takes, and how much of that is the self-test."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from rocm_stack.bench.results import Figure, Target
+from rocm_stack.bench.timing import in_turns, medians, seconds_of
+from rocm_stack.bench.workshop import BINDINGS, Workshop, write_index
+from rocm_stack.errors import StackError
+from rocm_stack.index_records import Record
+from rocm_stack.install import installed_records
+
+# The tool environment's, whichever client the user has.
+MICROMAMBA = Path(sys.prefix, "bin/micromamba")
+_INDEX_FIELDS = (
+    *("name", "version", "build", "build_number", "subdir", "noarch", "fn"),
+    *("depends", "constrains", "size", "sha256"),
+)
+
+
+def local_records(shop: Workshop) -> list[Record]:
+    """The environment's packages as an index has them."""
+    records = installed_records(shop.stack).values()
+    return [{key: record[key] for key in _INDEX_FIELDS if key in record} for record in records]
+
+
+def micromamba_create(shop: Workshop, home: Path, channel: str) -> list[str]:
+    """A command that keeps its environment and its package cache in `home`."""
+    return [
+        *(str(MICROMAMBA), "create", "--yes", "--no-rc", f"--prefix={home / 'env'}"),
+        *(f"--root-prefix={home / 'root'}", "--override-channels", f"--channel={channel}"),
+        *(BINDINGS, f"rocm-{shop.gfx}"),
+    ]
+
+
+def _local_channel(shop: Workshop) -> str:
+    """The whole environment's packages, conda-forge's too, so that no network is measured."""
+    folder, records = shop.scratch / "local-channel", local_records(shop)
+    cached = {
+        file.name: file
+        for depth in range(6)
+        for suffix in ("conda", "tar.bz2")
+        for file in (shop.cache.root / "pkgs").glob(f"{'*/' * depth}*.{suffix}")
+    }
+    url = write_index(folder, records)
+    for record in records:
+        if record["fn"] not in cached:
+            raise StackError(
+                f"The package cache has no {record['fn']}.",
+                f"delete {shop.cache.root / 'pkgs'}, and run this again.",
+            )
+        shutil.copyfile(cached[record["fn"]], folder / record["subdir"] / record["fn"])
+    return url
+
+
+def _create(shop: Workshop, channel: str, under: Sequence[str] = (), **variables: str) -> float:
+    with tempfile.TemporaryDirectory(dir=shop.scratch) as folder:
+        home = Path(folder)
+        command = [*under, *micromamba_create(shop, home, channel)]
+        os.sync()  # Or this run waits for the disk to take the last one's files.
+        return seconds_of(command, shop.clean_variables(home) | variables)
+
+
+def create(shop: Workshop) -> Iterator[Figure]:
+    peer, channel = shop.debian.llama_cpp, _local_channel(shop)
+    (ours,) = in_turns(shop.runs, partial(_create, shop, channel))
+    target = Target(0.25, of_peer=True)
+    name = "micromamba create, against unpacking"
+    yield medians(name, "s", ours, [peer.unpack_seconds], target, peer_packages=peer.versions)
+
+
+def self_test(shop: Workshop) -> Iterator[Figure]:
+    on_gpu = partial(_create, shop, _local_channel(shop), [*shop.virtual_gpu, "--"])
+    modes = (partial(on_gpu, ROCM_STACK_SELFTEST=mode) for mode in ("require", "off"))
+    tested, untested = in_turns(shop.runs, *modes)
+    added = [with_test - without for with_test, without in zip(tested, untested, strict=True)]
+    yield medians("Link-time self-test", "s", added, target=Target(5), with_test=tested)
