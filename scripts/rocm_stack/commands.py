@@ -149,8 +149,13 @@ _COMMANDS: dict[str, Command] = {
     "lock": _lock,
     "derive": _derive,
 }
-# These work on the checkout's own files, which the installed tool has only in part.
-_NEED_A_CHECKOUT = ("test", "bench", "lock", "derive")
+
+
+def _needs_a_checkout(args: argparse.Namespace) -> bool:
+    """It works on the checkout's own files, which the installed tool has only in part."""
+    if args.command == "bench":
+        return args.hardware is None
+    return args.command in ("test", "lock", "derive")
 
 
 def _explain(error: OSError, cache: Cache) -> StackError:
@@ -169,12 +174,7 @@ def run(args: argparse.Namespace) -> int:
             signal.signal(number, signal.default_int_handler)
     cache = Cache.from_environment()
     try:
-        on_hardware = args.command == "bench" and args.hardware is not None
-        if (
-            args.command in _NEED_A_CHECKOUT
-            and not on_hardware
-            and ROOT.parts[-2:] == _INSTALLED_AS
-        ):
+        if _needs_a_checkout(args) and ROOT.parts[-2:] == _INSTALLED_AS:
             raise UsageError(
                 f"`{args.command}` works on a checkout, and this rocm-stack was installed by pip.",
                 f"clone the repository, and run scripts/rocm-stack {args.command} there.",

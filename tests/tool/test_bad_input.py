@@ -23,6 +23,12 @@ from user import LAUNCHER, run
         (["install", "--prefix", "LICENSE"], "is not a conda environment"),
         (["install", "--prefix", "new", "--channel", "new/channel"], "would hold the channel"),
         (["audit", "scripts"], "conda-meta"),
+        (["bench", "sizes"], "Did you mean size?"),
+        (["bench", "--runs", "0"], "pass a number from 1"),
+        (["bench", "--model", "LICENSE"], "is not a GGUF file"),
+        (["bench", "--chart", "nowhere/chart.svg"], "cannot be written"),
+        (["bench", "--more-gfx", "gfx1100"], "pass another one"),
+        (["bench", "--hardware"], "needs a model"),
     ],
 )
 def test_bad_usage_exits_2_with_a_fix(real_recipes, arguments, message):

@@ -62,7 +62,7 @@ def symbols_of_version(file: Path, version: str) -> list[str]:
 def _parsed(file: Path) -> Iterator[Any]:
     with file.open("rb") as stream:
         try:
-            yield ELFFile(stream)  # type: ignore[no-untyped-call]
+            yield ELFFile(stream)
         except Exception as error:  # On a damaged file, pyelftools raises nearly every kind.
             raise BrokenElfError(f"{type(error).__name__}: {error}") from error
 

@@ -1,0 +1,57 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from rocm_stack.bench import outcome_of
+from rocm_stack.bench.chart import as_svg, share_of_target
+from rocm_stack.bench.gpu_code import compare_spills
+from rocm_stack.bench.kernel_metadata import Kernel
+from rocm_stack.bench.report import as_json, as_table
+from rocm_stack.bench.results import Figure, Outcome, Target
+from rocm_stack.errors import StackError
+
+FASTER = Target(1, of_peer=True, at_least=True)
+
+
+@pytest.mark.parametrize(
+    ("ours", "peer", "target", "met"),
+    [
+        (110, 478, Target(110), True),
+        (111, 478, Target(110), False),
+        (8, 10, Target(0.8, of_peer=True), True),
+        (9, 10, Target(0.8, of_peer=True), False),
+        (11, 10, FASTER, True),
+        (9, 10, FASTER, False),
+    ],
+)
+def test_the_table_the_json_and_the_chart_agree(ours, peer, target, met):
+    figure = Figure("<a> & b", "s", ours, peer, target)
+    outcomes = [Outcome("demo", (figure,))]
+    assert outcomes[0].passed == met
+    assert as_table(outcomes).split("|")[-2].strip() == ("met" if met else "MISSED")
+    assert json.loads(as_json(outcomes))["benchmarks"]["demo"]["figures"][0]["met"] == met
+    assert (share_of_target(figure) <= 1) == met
+    assert figure.name in ElementTree.fromstring(as_svg([figure])).itertext()
+
+
+def test_a_failure_is_no_pass_and_keeps_the_figures_before_it():
+    def figures():
+        yield Figure("first", "s", 1)
+        raise StackError("The peer crashed.", "try again.")
+
+    outcome = outcome_of("demo", figures())
+    assert not outcome.passed
+    table = as_table([outcome])
+    assert "| first " in table and "demo was NOT MEASURED: The peer crashed." in table
+
+
+def test_only_a_spill_that_the_peer_lacks_counts():
+    clean, spills = Kernel(96, 0, 0), Kernel(256, 4, 20)
+    ours = dict.fromkeys(["mul_mat_q<1>", "mul_mat_q<2>", "mul_mat_q<3>", "rope"], spills)
+    peer = {"mul_mat_q<1>": clean, "mul_mat_q<2>": spills, "rope": clean}
+    verdict, *_ = compare_spills("Quantised matmul", ours, peer)
+    assert (verdict.met, [*verdict.details["worse"]]) == (False, ["mul_mat_q<1>"])
+    assert [*verdict.details["spill_uncompared"]] == ["mul_mat_q<3>"]
+    with pytest.raises(StackError, match="No kernel of flash attention"):
+        list(compare_spills("Flash attention", ours, peer))
