@@ -31,6 +31,8 @@ build:
     - python -m helpers repackage
     # Says why HIP cannot start, where it would crash or only find no device.
     - python -m helpers stand-in "lib/libamdhip64.so.*" hsa_init rocm_compat_hsa_init
+    # Spares each process the compile of HIP's copy kernels.
+    - python -m helpers stand-in "lib/libamdhip64.so.*" dlsym rocm_compat_dlsym
     # Lets HIP load beside an older ROCR with the same soname; rocm-compat then binds it to ours.
     - python -m helpers weaken "lib/libamdhip64.so.*" "hsa_*"
     - >-

@@ -10,6 +10,11 @@ source:
     sha256: ${{ rocblas_sha256 }}
     file_name: rocblas.deb
     target_directory: debs
+  # For the licence of its copy kernels.
+  - url: file://${{ cache }}/downloads/${{ hip_sha256 }}
+    sha256: ${{ hip_sha256 }}
+    file_name: hip.deb
+    target_directory: debs
   - url: file://${{ cache }}/downloads/${{ licenses_sha256 }}
     sha256: ${{ licenses_sha256 }}
     file_name: common-licenses.deb
@@ -38,6 +43,7 @@ requirements:
     - msgpack-python
     - zstandard
     - patchelf >=0.18
+    - rocm-vgpu
   host:
     - rocblas
     - rocblas-tensile-common
@@ -54,6 +60,7 @@ tests:
   - package_contents:
       files:
         - lib/hip-kernels/${{ gfx_target }}/librocblas.pack
+        - lib/hip-kernels/${{ gfx_target }}/copy-kernels.recording
         - lib/rocblas/*/library/TensileLibrary_lazy_${{ gfx_target }}.dat
   - script:
       - rocm-doctor linkage

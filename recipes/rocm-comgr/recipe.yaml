@@ -28,6 +28,7 @@ build:
     - python -m helpers private-llvm "lib/libamd_comgr.so.*"
     # Without this, an unusable TMPDIR is a segfault.
     - python -m helpers stand-in "lib/libamd_comgr_llvm.so.*" getenv rocm_compat_getenv
+    - python -m helpers compact "lib/libamd_comgr_llvm.so.*"
     - python -m helpers self-test --binaries "lib/libamd_comgr.so.?" "lib/libamd_comgr_llvm.so.*"
   dynamic_linking:
     # The helper has set the rpath, and a second pass can corrupt what it edited.

@@ -22,6 +22,8 @@ requirements:
     - python-debian
     - zstandard
     - patchelf >=0.18
+  host:
+    - zstd
   run:
     - rocm-doctor
   run_exports:

@@ -60,7 +60,7 @@ static size_t aligned(size_t size) {
 #define FOR_EACH_ENTRY(library, unit_index, pack, i)                                            \
     for (struct pack *pack = library->packs; pack != library->packs + library->pack_count;      \
          pack++)                                                                                \
-        for (size_t i = 0; pack->table && i < pack->table->entry_count; i++)                    \
+        for (size_t i = 0; !pack->refusal && i < pack->table->entry_count; i++)                 \
             if (pack->table->entries[i].unit == unit_index)
 
 // Counts the entry in the bundle's header, and returns where the next one goes.
@@ -79,7 +79,7 @@ static size_t header_size(const struct library *library, uint32_t unit) {
 }
 
 // All in one mapping, and unpacked in place: page faults and copies cost as much as zstd does.
-static void lay_out_bundles(struct library *library) {
+static void lay_out_bundles(struct library *library, bool on_demand) {
     size_t total = BUNDLE_ALIGNMENT;
     for (uint32_t unit = 0; unit < library->descriptor.unit_count; unit++) {
         total += header_size(library, unit);
@@ -87,7 +87,7 @@ static void lay_out_bundles(struct library *library) {
     }
     char *at = mmap(NULL, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (at == MAP_FAILED) must_have(NULL);
-    madvise(at, total, MADV_HUGEPAGE);
+    if (!on_demand) madvise(at, total, MADV_HUGEPAGE);
     for (uint32_t unit = 0; unit < library->descriptor.unit_count; unit++) {
         library->bundles[unit] = at;
         at += header_size(library, unit);
@@ -119,7 +119,27 @@ static void write_header(struct library *library, uint32_t unit) {
     }
 }
 
-struct library *library_open(const char *path, const void *base, const struct descriptor *host) {
+bool library_unpack_unit(struct library *library, uint32_t unit) {
+    // A bundle is blank until it has its header.
+    if (*library->bundles[unit]) return true;
+    bool whole = true;
+    for (size_t i = 0; i < library->pack_count; i++) whole &= pack_unpack(&library->packs[i], unit);
+    write_header(library, unit);
+    return whole;
+}
+
+// Every header is written last, so that none names code of a pack that proves damaged.
+static void unpack_all(struct library *library) {
+    uint32_t units = library->descriptor.unit_count;
+    for (size_t i = 0; i < library->pack_count; i++) {
+        for (uint32_t unit = 0; unit < units; unit++) pack_unpack(&library->packs[i], unit);
+        pack_close_file(&library->packs[i]);
+    }
+    for (uint32_t unit = 0; unit < units; unit++) write_header(library, unit);
+}
+
+struct library *library_open(const char *path, const void *base, const struct descriptor *host,
+                             bool on_demand) {
     struct library *library = must_have(calloc(1, sizeof *library));
     library->base = base;
     library->descriptor = *host;
@@ -133,8 +153,7 @@ struct library *library_open(const char *path, const void *base, const struct de
     library->prefix = must_have(strndup(path, above ? above + 1 - path : 0));
     topology_read(&library->topology);
     open_packs(library);
-    lay_out_bundles(library);
-    for (size_t i = 0; i < library->pack_count; i++) pack_unpack(&library->packs[i]);
-    for (uint32_t unit = 0; unit < host->unit_count; unit++) write_header(library, unit);
+    lay_out_bundles(library, on_demand);
+    if (!on_demand) unpack_all(library);
     return library;
 }

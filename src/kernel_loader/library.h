@@ -20,8 +20,12 @@ struct library {
     char **bundles;
 };
 
-// Reads the packs for this machine's GPUs.
-struct library *library_open(const char *path, const void *base, const struct descriptor *host);
+// Reads the packs for this machine's GPUs. With `on_demand`, every bundle stays blank for now.
+struct library *library_open(const char *path, const void *base, const struct descriptor *host,
+                             bool on_demand);
+
+// Fills a blank bundle. False if that shows a pack to be damaged.
+bool library_unpack_unit(struct library *library, uint32_t unit);
 
 // The pack that was read for a target, or NULL.
 const struct pack *library_pack(const struct library *library, const char *gfx);

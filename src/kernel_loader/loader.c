@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "hip_kernel_loader.h"
+#include "on_demand.h"
 #include "problem.h"
 
 // What the compiler passes to HIP for each compilation unit.
@@ -23,6 +24,9 @@ struct fat_binary_wrapper {
 #define FAT_BINARY_MAGIC 0x48495046
 
 void **__hipRegisterFatBinary(const struct fat_binary_wrapper *wrapper);
+void __hipRegisterFunction(void **handle, const void *kernel, char *symbol, const char *name,
+                           unsigned threads, void *thread, void *block, void *block_size,
+                           void *grid_size, int *wave_size);
 
 // Binds its caller to the HIP beside it, whatever other copy is loaded.
 void rocm_compat_on_load(void);
@@ -58,7 +62,7 @@ static struct library *library_at(const void *base) {
     return library;
 }
 
-EXPORT void **hip_kernel_loader_register(const struct unit_wrapper *unit) {
+static void **register_unit(const struct unit_wrapper *unit, bool on_demand) {
     const struct descriptor *host = (const void *)((const char *)unit + unit->distance_to_descriptor);
     Dl_info caller;
     dladdr(unit, &caller);
@@ -69,14 +73,35 @@ EXPORT void **hip_kernel_loader_register(const struct unit_wrapper *unit) {
     }
     struct library *library = library_at(caller.dli_fbase);
     if (!library || memcmp(&library->descriptor, host, sizeof *host)) {
-        library = library_open(caller.dli_fname, caller.dli_fbase, host);
+        library = library_open(caller.dli_fname, caller.dli_fbase, host, on_demand);
         library->next = libraries;
         libraries = library;
         complete_devices = 0;
     }
     struct fat_binary_wrapper *wrapper = must_have(malloc(sizeof *wrapper));
     *wrapper = (struct fat_binary_wrapper){FAT_BINARY_MAGIC, 1, library->bundles[unit->unit], NULL};
-    return __hipRegisterFatBinary(wrapper);
+    void **handle = __hipRegisterFatBinary(wrapper);
+    if (on_demand) on_demand_add_unit(handle, library, unit->unit);
+    return handle;
+}
+
+EXPORT void **hip_kernel_loader_register(const struct unit_wrapper *unit) {
+    return register_unit(unit, false);
+}
+
+// For a library that does nothing with its kernels but launch them. HIP must then not look at a
+// bundle before the launch, which HIP 6 does, and any HIP with this variable.
+EXPORT void **hip_kernel_loader_register_on_demand(const struct unit_wrapper *unit) {
+    return register_unit(unit, HIP_VERSION_MAJOR >= 7 && !getenv("HIP_ENABLE_DEFERRED_LOADING"));
+}
+
+EXPORT void hip_kernel_loader_register_kernel(void **handle, const void *kernel, char *symbol,
+                                              const char *name, unsigned threads, void *thread,
+                                              void *block, void *block_size, void *grid_size,
+                                              int *wave_size) {
+    on_demand_add_kernel(handle, kernel);
+    __hipRegisterFunction(handle, kernel, symbol, name, threads, thread, block, block_size,
+                          grid_size, wave_size);
 }
 
 static const char *problem_on(const struct library *library, int device) {
@@ -114,6 +139,7 @@ bool can_launch(const void *address) {
 
 EXPORT hipError_t hip_kernel_loader_launch(const void *kernel, dim3 grid, dim3 block,
                                            void **arguments, size_t shared, hipStream_t stream) {
+    if (on_demand_unpack(kernel)) complete_devices = 0;
     // HIP crashes on a kernel with no code. On a null one it fails, and keeps the error
     // for hipGetLastError, which is all that a <<<>>> launch has.
     return hipLaunchKernel(can_launch(kernel) ? kernel : NULL, grid, block, arguments, shared,

@@ -58,13 +58,13 @@ static const char *parse(struct pack *pack, const char *data, size_t size,
     return check_entries(pack, host);
 }
 
-static void close_file(struct pack *pack) {
+void pack_close_file(struct pack *pack) {
     if (pack->file) munmap(pack->file, pack->file_size);
     pack->file = NULL;
 }
 
 static void refuse(struct pack *pack, const char *reason) {
-    close_file(pack);
+    pack_close_file(pack);
     free(pack->code);
     free(pack->table);
     pack->code = NULL;
@@ -86,12 +86,15 @@ void pack_open(struct pack *pack, const char *path, const struct descriptor *hos
     if (refusal) refuse(pack, refusal);
 }
 
-void pack_unpack(struct pack *pack) {
-    for (size_t i = 0; pack->table && i < pack->table->entry_count; i++) {
+bool pack_unpack(struct pack *pack, uint32_t unit) {
+    for (size_t i = 0; !pack->refusal && i < pack->table->entry_count; i++) {
         const struct pack_entry *entry = &pack->table->entries[i];
         const char *frame = pack->file + pack->frames_at + entry->frame_offset;
-        if (ZSTD_decompress(pack->code[i], entry->size, frame, entry->frame_size) != entry->size)
-            refuse(pack, DAMAGED);
+        if (entry->unit == unit &&
+            ZSTD_decompress(pack->code[i], entry->size, frame, entry->frame_size) != entry->size) {
+            pack->refusal = DAMAGED;
+            return false;
+        }
     }
-    close_file(pack);
+    return true;
 }

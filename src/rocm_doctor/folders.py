@@ -45,7 +45,7 @@ def _check_cache(variables: Mapping[str, str]) -> list[Result]:
         subject, fault = f"the cache folder {name}={folder}", _fault(_nearest(Path(folder)))
     if not fault:
         return []
-    message = f"{subject} {fault}. HIP caches its own kernels there, and starts slower without."
+    message = f"{subject} {fault}. HIP caches what it compiles there, and is slower without."
     fix = "export AMD_COMGR_CACHE_DIR=<a folder that you can write to>"
     return [Result(CHECK, "warning", "cache-unusable", message, fix, {"path": folder})]
 

@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rocm_stack.helpers import HelperError, floors
+from rocm_stack.helpers.compact import compact
 from rocm_stack.helpers.elf import Elf
-from rocm_stack.helpers.linking import needed, search_own_folder, weaken_imports
+from rocm_stack.helpers.linking import needed, patchelf, search_own_folder, weaken_imports
 from rocm_stack.helpers.split import shrink_section
 from rocm_stack.helpers.symbol_versions import imports, rename_version, unversion
 from user import run
@@ -146,6 +147,29 @@ def test_a_library_still_runs_after_a_section_shrinks(
         parsed = ELFFile(file)
         assert parsed.get_section_by_name(".big").data() == bytes([100] * 16)
         assert list(parsed.iter_segments("PT_GNU_RELRO"))
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 300), st.integers(0, 4))
+def test_a_library_still_runs_without_patchelfs_dead_copies(
+    tmp_path_factory, compile_c, names, edits
+):
+    library = tmp_path_factory.mktemp("compact") / "libbig.so"
+    exports = "".join(f"int {'long_name_' * 20}{n};" for n in range(names))
+    compile_c(library, BIG_SECTION + exports, "-DSIZE=16", "-DALIGN=16")
+    linked = library.stat().st_size
+    for edit in range(edits):
+        patchelf(library, "--set-soname", f"lib{'x' * 30 * (edit + 1)}.so")
+    elf = Elf.read(library)
+    compact(elf)
+    elf.write(library)
+    assert call(library) == "43"
+    # The linker's own copy lies between other sections, and stays.
+    one_copy = sum(elf.section(name).size for name in (".dynstr", ".dynsym", ".gnu.hash"))
+    assert library.stat().st_size <= linked + one_copy + (edits + 1) * 8192
+    with library.open("rb") as file:
+        symbols = ELFFile(file).get_section_by_name(".dynsym")
+        assert symbols.get_symbol_by_name("answer")
 
 
 def test_shrinking_needs_a_program_header_to_spare(tmp_path, compile_c):

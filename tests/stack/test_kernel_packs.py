@@ -7,7 +7,7 @@ import pytest
 
 from rocm_stack.helpers import HelperError
 from rocm_stack.helpers.elf import Elf
-from rocm_stack.helpers.kernel_pack import write_pack
+from rocm_stack.helpers.kernel_pack import decode, write_pack
 from rocm_stack.helpers.relabel import Relabel
 from rocm_stack.helpers.split import split
 from user import bare, dispatches, on_virtual, run
@@ -34,6 +34,12 @@ extern "C" int compute(int device, int *result) {
 }
 """,
 }
+ASKING = """
+extern "C" int ask() {
+    hipFuncAttributes attributes;
+    return hipFuncGetAttributes(&attributes, (const void *)step) != hipSuccess;
+}
+"""
 CALL = """
 import ctypes, sys
 library, result = ctypes.CDLL(sys.argv[1]), (ctypes.c_int * 4)()
@@ -73,9 +79,9 @@ def host(dev, compiled, tmp_path):
     return library
 
 
-def compute(dev, library, gpus, *options):
-    under = on_virtual(dev, gpus, *options)
-    return bare(*under, dev / "bin/python", "-c", CALL, library, len(gpus.split(","))).stdout
+def compute(dev, library, gpus, *options, **variables):
+    command = dev / "bin/python", "-c", CALL, library, len(gpus.split(","))
+    return bare(*on_virtual(dev, gpus, *options), *command, env=variables).stdout
 
 
 def results(output):
@@ -155,6 +161,38 @@ def test_a_damaged_pack_is_refused_by_name(dev, host, compiled, damage, reason):
     assert f"{pack} {reason}" in output
     assert "--force-reinstall small-gfx1100" in output
     assert "FAILED" in output
+
+
+def with_extra_unit(dev, host, source, *flags):
+    """Makes the host anew, with a last unit that `compute` does not use. Returns its pack."""
+    folder, sources = host.parent.with_name("extra"), SOURCES | {"d.hip": source}
+    library = compile_library(dev, folder, "gfx1100", *flags, sources=sources)
+    shutil.copy(library, host)
+    split(host, dev, "small", "source 1", tensile=False)
+    return write_pack(host, dev, "gfx1100", "source 1", [library])
+
+
+def test_only_the_units_that_are_launched_are_unpacked(dev, host):
+    pack = with_extra_unit(dev, host, UNIT.format(name="unused", formula="1"))
+    pack.write_bytes(flip(pack.read_bytes(), -200))
+    assert results(compute(dev, host, "gfx1100")) == [RIGHT]
+    assert "is damaged" in compute(dev, host, "gfx1100", HIP_ENABLE_DEFERRED_LOADING="0")
+
+
+def test_a_library_that_asks_about_a_kernel_has_its_code_before_any_launch(dev, host):
+    source = UNIT.format(name="unused", formula="1") + ASKING
+    with_extra_unit(dev, host, source)
+    script = "import ctypes, sys; sys.exit(ctypes.CDLL(sys.argv[1]).ask())"
+    bare(*on_virtual(dev, "gfx1100"), dev / "bin/python", "-c", script, host)
+
+
+def test_a_pack_has_no_debug_information(dev, host):
+    pack = with_extra_unit(dev, host, UNIT.format(name="unused", formula="1"), "-g")
+    assert b"d.hip" in (host.parent.with_name("extra") / host.name).read_bytes()
+    for entry in decode(pack.read_bytes()):
+        assert Elf(entry.code).section(".debug_info").size == 0
+        assert b"hip_runtime.h" not in entry.code
+    assert results(compute(dev, host, "gfx1100")) == [RIGHT]
 
 
 def test_the_pack_of_another_build_is_refused(dev, host, compiled):

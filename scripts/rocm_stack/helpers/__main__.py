@@ -5,7 +5,19 @@ import os
 import sys
 from pathlib import Path
 
-from . import HelperError, floors, kernel_pack, notice, private_llvm, repackage, self_test, split
+from . import (
+    HelperError,
+    copy_kernels,
+    floors,
+    kernel_pack,
+    notice,
+    private_llvm,
+    repackage,
+    self_test,
+    split,
+)
+from .compact import compact
+from .elf import Elf
 from .linking import weaken_imports
 from .relabel import Relabel
 
@@ -52,6 +64,13 @@ def _parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("bind-to-ours", help="keep a library from using another ROCm")
     command.add_argument("library")
+
+    command = commands.add_parser("compact", help="after the last edit, remove what they left")
+    command.add_argument("library")
+
+    command = commands.add_parser("copy-kernels", help="compile HIP's own kernels for a target")
+    command.add_argument("library", help="HIP")
+    command.add_argument("--gfx", required=True)
 
     command = commands.add_parser("split", help="cut the device code out of a library")
     command.add_argument("library")
@@ -126,13 +145,20 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
         case "bind-to-ours":
             floors.bind_to_ours(library)
             return []
+        case "compact":
+            elf = Elf.read(library)
+            compact(elf)
+            elf.write(library)
+            return []
+        case "copy-kernels":
+            return copy_kernels.record(library, prefix, args.gfx)
         case "split":
             return split.split(library, prefix, args.package, args.source_id, args.tensile)
         case _:
             code, relabel = args.device_code, _relabel(args)
             pack = kernel_pack.write_pack(library, prefix, args.gfx, args.source_id, code, relabel)
             what = relabel or f"{args.gfx} code"
-            return [f"{pack.name}: from {library.name}, its {what}, compressed anew"]
+            return [f"{pack.name}: from {library.name}, its {what}, without debug information"]
 
 
 def main() -> None:

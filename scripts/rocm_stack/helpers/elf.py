@@ -90,12 +90,23 @@ class Elf:
             return cls(data, path.name)
 
     def write(self, path: Path) -> None:
+        path.write_bytes(self.encoded())
+
+    def encoded(self) -> bytearray:
         _TABLE_OFFSETS.pack_into(self.data, _TABLES_AT, self.segments_at, self.sections_at)
         for i, segment in enumerate(self.segments):
             _SEGMENT.pack_into(self.data, self.segments_at + i * _SEGMENT.size, *astuple(segment))
         for i, section in enumerate(self.sections):
             _SECTION.pack_into(self.data, self.sections_at + i * _SECTION.size, *astuple(section))
-        path.write_bytes(self.data)
+        return self.data
+
+    @property
+    def segment_table(self) -> range:
+        return range(self.segments_at, self.segments_at + len(self.segments) * _SEGMENT.size)
+
+    @property
+    def section_table(self) -> range:
+        return range(self.sections_at, self.sections_at + len(self.sections) * _SECTION.size)
 
     @property
     def section_names(self) -> Section:
@@ -123,6 +134,19 @@ class Elf:
 
     def put(self, offset: int, content: bytes) -> None:
         self.data[offset : offset + len(content)] = content
+
+    def cut(self, start: int, end: int) -> None:
+        """Remove bytes that nothing in the file needs."""
+
+        def moved(offset: int) -> int:
+            return offset - (end - start) if offset >= end else offset
+
+        del self.data[start:end]
+        self.segments_at, self.sections_at = moved(self.segments_at), moved(self.sections_at)
+        for segment in self.segments:
+            segment.offset = moved(segment.offset)
+        for section in self.sections:
+            section.offset = moved(section.offset)
 
     def weaken(self, symbol: Symbol) -> None:
         at = self.section(".dynsym").offset + symbol.index * _SYMBOL.size + _SYMBOL_INFO_AT

@@ -79,6 +79,16 @@ def match_units(units: Sequence[Unit], defined: Sequence[frozenset[str]]) -> Ite
         at += 1
 
 
+def without_debug_information(code: bytes) -> bytes:
+    """Its sections become empty, and their bytes zeros, which cost nothing in a pack."""
+    elf = Elf(code)
+    for section in elf.sections:
+        if elf.string(elf.section_names, section.name).startswith(".debug_"):
+            elf.put(section.offset, bytes(section.size))
+            section.size = 0
+    return bytes(elf.encoded())
+
+
 def _read_code(file: Path, gfx: str) -> list[tuple[str, bytes]]:
     if file.suffix == ".pack":
         entries = decode(file.read_bytes())
@@ -123,7 +133,8 @@ def write_pack(
     for entry_id, codes in _code_objects(device_code, gfx, relabel).items():
         defined = [frozenset(s.name for s in Elf(c).dynamic_symbols() if s.defined) for c in codes]
         matches = match_units(units, defined)
-        entries += [Entry(entry_id, unit, codes[at]) for unit, at in enumerate(matches)]
+        stripped = (without_debug_information(codes[at]) for at in matches)
+        entries += [Entry(entry_id, unit, code) for unit, code in enumerate(stripped)]
     pack = library.parent / "hip-kernels" / gfx / f"{descriptor.library}.pack"
     pack.parent.mkdir(parents=True, exist_ok=True)
     pack.write_bytes(encode(gfx, descriptor.fingerprint, entries))

@@ -3,6 +3,7 @@
 The layouts are those of src/kernel_loader/format.h; docs/kernel-packs.md explains them.
 """
 
+import re
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,6 +21,15 @@ _REDIRECTS = {
     "__hipRegisterFatBinary": "hip_kernel_loader_register",
     "hipLaunchKernel": "hip_kernel_loader_launch",
 }
+_ON_DEMAND_REDIRECTS = {
+    "__hipRegisterFatBinary": "hip_kernel_loader_register_on_demand",
+    "__hipRegisterFunction": "hip_kernel_loader_register_kernel",
+}
+# HIP's functions that may take a kernel or a device variable, whose code must then be unpacked.
+_NEEDS_CODE = re.compile(
+    r"__hipRegister(?!FatBinary|Function)|hip(?!Module|ExtModule|LaunchKernel$)"
+    r"\w*(Func|Occupancy|Launch(?!Host)|Symbol|Kernel|ProcAddress|EntryPoint)"
+)
 _IFSTREAM_OF_STRING = (
     "_ZNSt14basic_ifstreamIcSt11char_traitsIcEEC1ERKNSt7__cxx1112basic_stringIcS1_SaIcEEE"
     "St13_Ios_Openmode"
@@ -29,6 +39,7 @@ _TENSILE_REDIRECTS = {
     "hipGetDevicePropertiesR0600": "hip_kernel_loader_device_properties",
     "getenv": "hip_kernel_loader_getenv",
     "abort": "hip_kernel_loader_abort",
+    "hipModuleLoadData": "hip_kernel_loader_load_module",
     "access": "hip_kernel_loader_access",
     "glob": "hip_kernel_loader_glob",
     _IFSTREAM_OF_STRING: "hip_kernel_loader_open_stream",
@@ -75,6 +86,8 @@ def split(library: Path, prefix: Path, package: str, source_id: str, tensile: bo
     if tensile and (missing := _TENSILE_REDIRECTS.keys() - imported):
         raise HelperError(f"{library.name} no longer imports {min(missing)}: see docs/tensile.md")
     wanted = _REDIRECTS | (_TENSILE_REDIRECTS if tensile else {})
+    if not any(map(_NEEDS_CODE.match, imported)):
+        wanted |= _ON_DEMAND_REDIRECTS
     redirects = {old: new for old, new in wanted.items() if old in imported}
     redirect_imports(library, redirects)
     add_needed(library, patchelf(prefix / _LOADER, "--print-soname").strip())
@@ -136,13 +149,4 @@ def shrink_section(elf: Elf, section: Section, content: bytes) -> None:
     if tail.memory_size:
         elf.segments.remove(spare)
         elf.segments.insert(elf.segments.index(load) + 1, tail)
-
-    def moved(offset: int) -> int:
-        return offset - (end - start) if offset >= end else offset
-
-    del elf.data[start:end]
-    elf.segments_at, elf.sections_at = moved(elf.segments_at), moved(elf.sections_at)
-    for segment in elf.segments:
-        segment.offset = moved(segment.offset)
-    for other in elf.sections:
-        other.offset = moved(other.offset)
+    elf.cut(start, end)

@@ -86,7 +86,8 @@ def test_a_damaged_tensile_file_is_named(gemm, blas, pattern, package, kept):
 @pytest.mark.parametrize("folder", ["/proc/nothing", "/proc"])
 def test_an_unusable_tmpdir_and_home_do_no_harm(gemm, folder):
     within = "/usr/bin/env", f"TMPDIR={folder}", f"HOME={folder}"
-    assert_right(gemm(within=within, AMD_COMGR_CACHE="1"))
+    # With an option, comgr really compiles.
+    assert_right(gemm(within=within, AMD_COMGR_CACHE="1", AMD_COMGR_DRIVER_OPTIONS_APPEND="-w"))
 
 
 def test_with_no_writable_folder_at_all_tmpdir_is_named(gemm):
