@@ -22,7 +22,8 @@ included_targets:
 # More CMake options for ggml and its HIP backend, separated by spaces.
 ggml_cmake_args:
   - ""
-# More compiler flags for ggml's GPU kernels. `rocm-stack bench instructions` compares with none.
+# More compiler flags for ggml's GPU kernels. Recent clang unrolls less than they were tuned for;
+# `rocm-stack bench instructions` compares with no flags.
 ggml_kernel_flags:
   - -mllvm --amdgpu-unroll-threshold-local=600
 

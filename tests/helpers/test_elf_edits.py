@@ -150,7 +150,7 @@ def test_a_library_still_runs_after_a_section_shrinks(
 
 
 @settings(max_examples=10)
-@given(st.integers(0, 300), st.integers(0, 4))
+@given(st.integers(0, 300), st.integers(0, 6))
 def test_a_library_still_runs_without_patchelfs_dead_copies(
     tmp_path_factory, compile_c, names, edits
 ):
@@ -164,9 +164,9 @@ def test_a_library_still_runs_without_patchelfs_dead_copies(
     compact(elf)
     elf.write(library)
     assert call(library) == "43"
-    # The linker's own copy lies between other sections, and stays.
+    # The linker's copy and the first edit's lie between other sections, and stay.
     one_copy = sum(elf.section(name).size for name in (".dynstr", ".dynsym", ".gnu.hash"))
-    assert library.stat().st_size <= linked + one_copy + (edits + 1) * 8192
+    assert library.stat().st_size <= linked + 2 * one_copy + 4 * 4096
     with library.open("rb") as file:
         symbols = ELFFile(file).get_section_by_name(".dynsym")
         assert symbols.get_symbol_by_name("answer")
