@@ -31,6 +31,7 @@ dependencies:
   - patchelf>=0.18
   - pyelftools
   - pytest
+  - pytest-xdist
   - ruff=0.16
   - shellcheck
   - types-psutil

@@ -37,4 +37,6 @@ def lint(root: Path) -> None:
 
 
 def run_tests(root: Path, full: bool) -> None:
-    _run(root, ["pytest", *([] if full else ["-m", "not full"])])
+    # The full tests run one at a time: their compiles use every core, and hold the cache for long.
+    quick = ["-m", "not full", "--numprocesses=2", "--dist=loadfile"]
+    _run(root, ["pytest", *([] if full else quick)])
