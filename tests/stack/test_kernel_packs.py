@@ -172,11 +172,16 @@ def with_extra_unit(dev, host, source, *flags):
     return write_pack(host, dev, "gfx1100", "source 1", [library])
 
 
-def test_only_the_units_that_are_launched_are_unpacked(dev, host):
-    pack = with_extra_unit(dev, host, UNIT.format(name="unused", formula="1"))
+@pytest.mark.parametrize(("more", "result"), [("", RIGHT), (ASKING, "FAILED")], ids=["no", "asks"])
+def test_only_a_library_that_just_launches_leaves_unused_units_packed(dev, host, more, result):
+    pack = with_extra_unit(dev, host, UNIT.format(name="unused", formula="1") + more)
     pack.write_bytes(flip(pack.read_bytes(), -200))
-    assert results(compute(dev, host, "gfx1100")) == [RIGHT]
-    assert "is damaged" in compute(dev, host, "gfx1100", HIP_ENABLE_DEFERRED_LOADING="0")
+    assert results(compute(dev, host, "gfx1100")) == [result]
+
+
+def test_every_unit_is_unpacked_if_hip_is_told_to_load_all_at_once(dev, host):
+    with_extra_unit(dev, host, UNIT.format(name="unused", formula="1"))
+    assert results(compute(dev, host, "gfx1100", HIP_ENABLE_DEFERRED_LOADING="0")) == [RIGHT]
 
 
 def test_a_library_that_asks_about_a_kernel_has_its_code_before_any_launch(dev, host):
