@@ -40,21 +40,16 @@ def micromamba_create(shop: Workshop, home: Path, channel: str) -> list[str]:
 
 def _local_channel(shop: Workshop) -> str:
     """The whole environment's packages, conda-forge's too, so that no network is measured."""
-    folder, records = shop.scratch / "local-channel", local_records(shop)
-    cached = {
-        file.name: file
-        for depth in range(6)
-        for suffix in ("conda", "tar.bz2")
-        for file in (shop.cache.root / "pkgs").glob(f"{'*/' * depth}*.{suffix}")
-    }
-    url = write_index(folder, records)
-    for record in records:
-        if record["fn"] not in cached:
+    folder = shop.scratch / "local-channel"
+    url = write_index(folder, local_records(shop))
+    for record in installed_records(shop.stack).values():
+        archive = Path(record["extracted_package_dir"]).with_name(record["fn"])
+        if not archive.exists():
             raise StackError(
                 f"The package cache has no {record['fn']}.",
                 f"delete {shop.cache.root / 'pkgs'}, and run this again.",
             )
-        shutil.copyfile(cached[record["fn"]], folder / record["subdir"] / record["fn"])
+        shutil.copyfile(archive, folder / record["subdir"] / record["fn"])
     return url
 
 
