@@ -55,3 +55,16 @@ def test_only_a_spill_that_the_peer_lacks_counts():
     assert [*verdict.details["spill_uncompared"]] == ["mul_mat_q<3>"]
     with pytest.raises(StackError, match="No kernel of flash attention"):
         list(compare_spills("Flash attention", ours, peer))
+
+
+@pytest.mark.parametrize(
+    ("name", "peer"),
+    [
+        ("mul_mat_q<1, true>", {"mul_mat_q<1>": 0, "mul_mat_q<2>": 9}),
+        ("mul_mat_q<1>", {"mul_mat_q<1, true>": 9, "mul_mat_q<1, false>": 0}),
+    ],
+)
+def test_a_template_argument_that_one_release_lacks_hides_no_spill(name, peer):
+    peer = {each: Kernel(256, spills, 4 * spills) for each, spills in peer.items()}
+    verdict, *_ = compare_spills("Quantised matmul", {name: Kernel(256, 4, 16)}, peer)
+    assert [*verdict.details["worse"]] == [name]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from rocm_stack.bench.kernel_metadata import Kernel, in_library, in_pack
+from rocm_stack.bench.kernel_metadata import Kernel, counterparts, in_library, in_pack
 from rocm_stack.bench.results import Figure, Target
 from rocm_stack.bench.workshop import Workshop
 from rocm_stack.errors import StackError
@@ -15,8 +15,8 @@ from rocm_stack.process import output_of
 
 _HOT = {
     "Mat-vec": r"mul_mat_vec_",
-    "Quantised matmul": r"mul_mat_q",
-    "Flash attention": r"flash_attn_",
+    "Quantised matmul": r"mul_mat_q<",
+    "Flash attention": r"flash_attn_(ext|tile)",
 }
 _PROMPT_TOKENS = 32
 # Each one's options for llama-bench, and its number of tokens.
@@ -33,10 +33,11 @@ def _backend(shop: Workshop) -> Path:
 
 
 def compare_spills(
-    family: str, ours: Mapping[str, Kernel], peer: Mapping[str, Kernel]
+    family: str, ours: Mapping[str, Kernel], peers: Mapping[str, Kernel]
 ) -> Iterator[Figure]:
     hot = {name: kernel for name, kernel in ours.items() if re.match(_HOT[family], name)}
-    shared = sorted(hot.keys() & peer.keys())
+    peer = counterparts(hot, peers)
+    shared = sorted(peer)
     if not shared:
         raise StackError(
             f"No kernel of {family.lower()} has the same name in Debian's ggml and in ours.",

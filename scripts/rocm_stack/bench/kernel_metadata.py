@@ -2,8 +2,9 @@
 
 import io
 import mmap
+import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,6 +44,27 @@ def kernels(code_objects: Iterable[bytes]) -> dict[str, Kernel]:
     found = dict(kernel for code in code_objects for kernel in _read(code))
     names = output_of([_DEMANGLER, "--no-params"], given="\n".join(found)).splitlines()
     return dict(zip(names, found.values(), strict=True))
+
+
+def counterparts(names: Iterable[str], others: Mapping[str, Kernel]) -> dict[str, Kernel]:
+    """Each name's kernel in another release, which may have more template arguments, or fewer.
+
+    Of several, it is the one that spills least.
+    """
+    wanted = {name: _parts(name) for name in names}
+    lengths = {parts[0]: len(parts) for parts in wanted.values()}
+    by_start: dict[tuple[str, ...], Kernel] = {}
+    for name in sorted(others, key=lambda name: others[name].spilled_registers):
+        function, *_ = parts = _parts(name)
+        lengths[function] = min(len(parts), lengths.get(function, 0))
+        by_start.setdefault(parts[: lengths[function]], others[name])
+    starts = {name: parts[: lengths[parts[0]]] for name, parts in wanted.items()}
+    return {name: by_start[start] for name, start in starts.items() if start in by_start}
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    """The function, and its template arguments."""
+    return tuple(re.split("<|, ", name.removesuffix(">")))
 
 
 def _read(code: bytes) -> Iterator[tuple[str, Kernel]]:
