@@ -38,7 +38,7 @@ configure_hip() {
 
 # configure_hip_kernels TARGET
 configure_hip_kernels() {
-    configure_hip "$1" "--offload-device-only $GGML_KERNEL_FLAGS"
+    configure_hip "$1" "--offload-device-only ${GGML_KERNEL_FLAGS-}"
     # clang writes no dependency file for the device side. If one is asked for, ccache keeps
     # nothing and compiles every file twice.
     sed -i 's/ -MD -MT [^ ]* -MF [^ ]*//' build/CMakeFiles/rules.ninja
