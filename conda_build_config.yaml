@@ -22,8 +22,8 @@ included_targets:
 # More CMake options for ggml and its HIP backend, separated by spaces.
 ggml_cmake_args:
   - ""
-# More compiler flags for ggml's GPU kernels. Recent clang unrolls less than they were tuned for;
-# `rocm-stack bench instructions` compares with no flags.
+# More compiler flags for ggml's GPU kernels. With clang's own threshold, 1000, some quantised
+# matmuls spill 200 registers. An empty value also turns off recipes/ggml-hip-kernels/tuning/.
 ggml_kernel_flags:
   - -mllvm --amdgpu-unroll-threshold-local=600
 
