@@ -8,12 +8,19 @@ from rocm_stack.bench.linking import MICROMAMBA
 from rocm_stack.bench.results import Figure, Target
 from rocm_stack.bench.timing import seconds_of
 from rocm_stack.bench.workshop import BINDINGS, Workshop
+from rocm_stack.cache import Cache
 from rocm_stack.console import say
 from rocm_stack.sources.mirror import VARIABLE, choose_mirror
 
 
+def _keep_packages(cold: Cache, users: Cache) -> None:
+    """Or the other benchmarks would compile them again."""
+    for key in [folder.name for folder in cold.builds.iterdir()]:
+        if (package := cold.package_of(key)) and not users.package_of(key):
+            users.keep_package(key, package)
+
+
 def cold_install(shop: Workshop) -> Iterator[Figure]:
-    developers = shop.environment("hipcc", "hip-devel", "hipblas", f"rocm-{shop.gfx}", "pip")
     folder, mirror = shop.scratch / "cold", choose_mirror(shop.mirror, shop.cache)
     # The tool's own modules and programs must not take part in either compile.
     users = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
@@ -24,8 +31,11 @@ def cold_install(shop: Workshop) -> Iterator[Figure]:
         [*install, f"--prefix={folder / 'env'}", f"--channel={folder / 'channel'}"],
         users | {"ROCM_STACK_CACHE": str(folder / "cache"), VARIABLE: mirror.url},
     )
+    say(f"That took {ours / 60:.1f} min.")
+    _keep_packages(Cache(folder / "cache"), shop.cache)
     shutil.rmtree(folder)
 
+    developers = shop.environment("hipcc", "hip-devel", "hipblas", f"rocm-{shop.gfx}", "pip")
     say("Compiling the sdist with pip.")
     spec = f"{BINDINGS}=={shop.variants.shared_keys['llama_cpp_python_version']}"
     activated = MICROMAMBA, "run", f"--prefix={developers}", "env", "CMAKE_ARGS=-DGGML_HIP=on"
