@@ -15,7 +15,8 @@ library_flags=(-fPIC -fvisibility=hidden -D__HIP_PLATFORM_AMD__)
 "$CXX" $CXXFLAGS -Wall -Wextra -Werror "${library_flags[@]}" -c ./*.cpp
 # nodelete: HIP keeps reading the bundles after a library that used them is unloaded.
 compile -shared "${library_flags[@]}" \
-    loader.c library.c pack.c problem.c targets.c tensile_code.c tensile_folder.c topology.c ./*.o \
+    loader.c labels.c library.c pack.c problem.c targets.c tensile_code.c tensile_folder.c \
+    topology.c ./*.o \
     -lamdhip64 -l:librocm_compat.so.1 -lstdc++ -lzstd \
     -Wl,-z,now,-z,nodelete,-soname,"$soname" -o "$PREFIX/lib/$soname"
 ln -s "$soname" "$PREFIX/lib/libhip_kernel_loader.so"
