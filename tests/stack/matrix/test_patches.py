@@ -28,7 +28,11 @@ def test_the_patched_backend_compiles_with_these_headers(rocm, dev, tmp_path):
         run("git", "apply", patch, cwd=source)
 
     compiler = dev / "bin/hip-clang++", "-x", "hip", "--offload-host-only", "-fsyntax-only"
+    # Not --hip-path, which would put these headers behind the compiler's own.
     folders = (f"-I{folder}" for folder in (prefix / "include", "include", "src"))
-    unit = "-DGGML_USE_HIP", "-DGGML_HIP_NO_VMM", "src/ggml-cuda/ggml-cuda.cu"
-    run(*compiler, f"--hip-path={prefix}", *folders, *unit, cwd=source / GGML)
+    # HIP 6 takes the last from an older clang than this one.
+    macros = "-DGGML_USE_HIP", "-DGGML_HIP_NO_VMM", "-D__AMDGCN_WAVEFRONT_SIZE=64"
+    unit = "--trace-includes", "src/ggml-cuda/ggml-cuda.cu"
+    included = run(*compiler, *folders, *macros, *unit, cwd=source / GGML).stdout
+    assert f"{prefix}/include/hip/hip_version.h" in included
     shutil.rmtree(tmp_path)
