@@ -34,5 +34,5 @@ def test_the_patched_backend_compiles_with_these_headers(rocm, dev, tmp_path):
     macros = "-DGGML_USE_HIP", "-DGGML_HIP_NO_VMM", "-D__AMDGCN_WAVEFRONT_SIZE=64"
     unit = "--trace-includes", "src/ggml-cuda/ggml-cuda.cu"
     included = run(*compiler, *folders, *macros, *unit, cwd=source / GGML).stdout
-    assert f"{prefix}/include/hip/hip_version.h" in included
+    assert f"{prefix}/include/hip/hip_runtime.h" in included
     shutil.rmtree(tmp_path)
