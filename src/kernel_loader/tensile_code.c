@@ -1,6 +1,7 @@
 // Makes Tensile's compressed code files quicker to load. See docs/tensile.md.
 
 #include <hip/hip_runtime_api.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <zstd.h>
@@ -45,9 +46,18 @@ static char *unpacked(const struct compressed_bundle *bundle) {
     return plain;
 }
 
+// HIP makes and frees several copies of the code, and glibc would get new pages for each. Once it
+// has freed a block this large, it reuses them. mallopt would override the program's own setting.
+static void let_the_heap_keep_large_blocks(void) {
+    enum { NEARLY_GLIBCS_LIMIT = 31 << 20 };
+    void *volatile never_touched = malloc(NEARLY_GLIBCS_LIMIT);
+    free(never_touched);
+}
+
 // HIP would unpack it through temporary files, and leave a copy in comgr's cache.
 EXPORT hipError_t hip_kernel_loader_load_module(hipModule_t *module, const void *image) {
     // Never freed: HIP points into it, and rocBLAS keeps its modules until the process ends.
     const char *plain = unpacked(image);
+    if (plain) let_the_heap_keep_large_blocks();
     return hipModuleLoadData(module, plain ? plain : image);
 }
