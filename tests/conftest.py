@@ -48,6 +48,17 @@ def model(stack):
     return reference_model(Variants.load(ROOT), Cache.from_environment(), stack)
 
 
+@pytest.fixture(scope="session")
+def compile_c():
+    def compile_(output, source, *flags):
+        source_file = output.with_name(output.name + ".c")
+        source_file.write_text(source)
+        run(os.environ.get("CC", "cc"), "-shared", "-fPIC", source_file, "-o", output, *flags)
+        return output
+
+    return compile_
+
+
 @pytest.fixture
 def empty_cache(tmp_path):
     """The variables of a user who has built nothing yet."""

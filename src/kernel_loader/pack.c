@@ -8,6 +8,8 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "bounds.h"
+
 // Real tables have some kB, and real code objects some MB.
 #define LARGEST_FRAME ((size_t)1 << 30)
 
@@ -28,8 +30,8 @@ static const char *check_entries(struct pack *pack, const struct descriptor *hos
     size_t frames_size = pack->file_size - pack->frames_at;
     for (size_t i = 0; i < pack->table->entry_count; i++) {
         const struct pack_entry *entry = &pack->table->entries[i];
-        if (entry->unit >= host->unit_count || entry->frame_offset > frames_size ||
-            entry->frame_size > frames_size - entry->frame_offset || entry->size > LARGEST_FRAME)
+        if (entry->unit >= host->unit_count ||
+            !fits(entry->frame_offset, entry->frame_size, frames_size) || entry->size > LARGEST_FRAME)
             return DAMAGED;
     }
     pack->code = calloc(pack->table->entry_count, sizeof *pack->code);

@@ -2,7 +2,6 @@
 
 import ctypes
 import io
-import os
 
 import pytest
 from elftools.elf.elffile import ELFFile
@@ -10,14 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rocm_stack.helpers.offload_bundle import read_bundles
-from user import ROOT, run
+from user import ROOT
 
 
 @pytest.fixture(scope="module")
-def drop_labels(tmp_path_factory):
-    library = tmp_path_factory.mktemp("labels") / "labels.so"
-    source = ROOT / "src/kernel_loader/labels.c"
-    run(os.environ.get("CC", "cc"), "-O2", "-shared", "-fPIC", source, "-o", library)
+def drop_labels(tmp_path_factory, compile_c):
+    output, folder = tmp_path_factory.mktemp("labels") / "labels.so", ROOT / "src/kernel_loader"
+    library = compile_c(output, '#include "labels.c"', "-O2", f"-I{folder}")
     function = ctypes.CDLL(library).drop_labels
     function.argtypes, function.restype = (ctypes.c_char_p, ctypes.c_size_t), ctypes.c_size_t
 
