@@ -57,6 +57,16 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
+def copy_checkout(folder):
+    """What a clone has. A dotfile in a source folder is a build's input like any other."""
+    listed = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in listed.stdout.split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    return folder
+
+
 def commit_everything(folder):
     git = "git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.org"
     for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Start"]):

@@ -5,18 +5,13 @@ import sys
 
 import pytest
 
-from user import LAUNCHER, ROOT, bare, commit_everything, on_virtual, run
+from user import LAUNCHER, bare, commit_everything, copy_checkout, on_virtual, run
 
 
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     """The working tree, committed."""
-    folder = tmp_path_factory.mktemp("repository")
-    listing = "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"
-    for name in run(*listing, cwd=ROOT).stdout.split("\0"):
-        if (ROOT / name).is_file():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
+    folder = copy_checkout(tmp_path_factory.mktemp("repository"))
     commit_everything(folder)
     return folder
 

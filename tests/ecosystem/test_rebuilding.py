@@ -10,7 +10,7 @@ import pytest
 from ecosystem.machines import on_new_machine
 from rocm_stack.cache import Cache
 from rocm_stack.channel import conda_forge
-from user import LAUNCHER, ROOT, bare, edit, micromamba_create, on_virtual, run
+from user import LAUNCHER, ROOT, bare, copy_checkout, edit, micromamba_create, on_virtual, run
 
 pytestmark = pytest.mark.full
 
@@ -34,8 +34,7 @@ def commands(heading):
 @pytest.fixture
 def clone(tmp_path, channel):
     run(LAUNCHER, "fetch")
-    ignore = shutil.ignore_patterns(".*", "channel", "env", "output", "tests")
-    folder = shutil.copytree(ROOT, tmp_path / "clone", ignore=ignore)
+    folder = copy_checkout(tmp_path / "clone")
     (folder / "channel").symlink_to(channel)
     yield folder
     shutil.rmtree(tmp_path)

@@ -8,7 +8,17 @@ from pathlib import Path
 
 import pytest
 
-from user import LAUNCHER, MICROMAMBA, ROOT, bare, dispatches, micromamba_create, on_virtual, run
+from user import (
+    LAUNCHER,
+    MICROMAMBA,
+    ROOT,
+    bare,
+    copy_checkout,
+    dispatches,
+    micromamba_create,
+    on_virtual,
+    run,
+)
 
 
 def assert_healthy(prefix, model, trace, env=None):
@@ -111,8 +121,9 @@ def test_install_adds_to_an_environment_and_keeps_the_users_files(scratch_stack,
 
 
 def test_install_again_moves_the_environment_to_the_new_builds(scratch_stack, channel, tmp_path):
-    clone = tmp_path / "clone"
-    shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".*", "channel", "env"))
+    clone = copy_checkout(tmp_path / "clone")
+    plan = run(clone / "scripts/rocm-stack", "build", "--dry-run", cwd=clone).stdout
+    assert {line.split()[0] for line in plan.splitlines()} == {"cached"}
     recipe = clone / "recipes/rocm-target/recipe.yaml"
     recipe.write_text(recipe.read_text() + "# A newer recipe.\n")
     (old,) = scratch_stack.glob("conda-meta/rocm-gfx1100-*.json")
