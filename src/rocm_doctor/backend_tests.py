@@ -1,7 +1,7 @@
 """Runs ggml's own tests of its operations on one GPU, and counts what became of the cases."""
 
 import csv
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 
 from rocm_doctor.gpu_test import DIAGNOSE, Bench, Device, failed
 from rocm_doctor.results import Result, counted
@@ -54,7 +54,7 @@ def check_backend(bench: Bench, device: Device, max_size: int | None) -> Result:
         lines = [f"{device}: {cases} from the CPU, among them:", *tally.failed[:_CASES_SHOWN]]
         return Result(CHECK, "failed", "wrong-result", "\n  ".join(lines), DIAGNOSE, details)
     if reply.failure:
-        return replace(failed(CHECK, device, reply.failure), details=details)
+        return failed(CHECK, device, reply.failure)._replace(details=details)
     message = (
         f"{device}: {tally.passed} cases match the CPU; {tally.left_out} were left out as too "
         f"large, and ggml does not support {tally.unsupported}."

@@ -3,7 +3,6 @@
 import os
 import platform
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 
 from rocm_doctor import __version__
 from rocm_doctor.conda_records import read_records
@@ -33,7 +32,7 @@ def report(
         "packages": _packages(installation),
         "variables": redact(relevant_variables(variables), identity),
         "results": [
-            asdict(result)
+            result._asdict()
             | {key: redact(getattr(result, key), identity) for key in ("message", "fix", "details")}
             for result in distinct(results)
         ],

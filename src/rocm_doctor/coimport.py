@@ -1,7 +1,6 @@
 """--import: a module and our libraries in one process, in both orders."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rocm_doctor.blas_problem import self_test_problems
 from rocm_doctor.foreign import copies_among, describe_copies, our_libraries, preloaded_copies
@@ -71,8 +70,7 @@ def _merged(module: str, by_order: Sequence[Sequence[Result]]) -> list[Result]:
         for result in results:
             orders.setdefault(result, []).append(order)
     return [
-        replace(
-            result,
+        result._replace(
             message=f"{module}, imported {' or '.join(seen)} ours: {result.message}",
             details={**result.details, "module": module, "orders": seen},
         )

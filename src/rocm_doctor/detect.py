@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import cast
 
 from rocm_doctor import gfx_override
@@ -35,7 +34,7 @@ def check_gpus(
     findings += [r for gpu in spare for r in blocked[gpu] if r.id == "legacy-gpu"]
     findings += unlisted_cards(FINDINGS, host, gpus)
     if any(not blocked[gpu] for gpu in gpus if gpu not in spare):
-        findings = [replace(finding, status="warning") for finding in findings]
+        findings = [finding._replace(status="warning") for finding in findings]
     in_use = opened(installation, gpus)
     findings += gfx_override.malformed(FINDINGS, in_use, variables)
     for gpu, names in gfx_override.names_by_gpu(in_use, variables).items():
@@ -63,7 +62,7 @@ def obstacle(
 ) -> Result | None:
     """Why the self-test cannot use this GPU, if that is so. Always a skip: detect judges."""
     found = obstacles(check, installation, gpu, gpus, variables)
-    return replace(found[0], status="skipped") if found else None
+    return found[0]._replace(status="skipped") if found else None
 
 
 def explain(

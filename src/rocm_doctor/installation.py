@@ -1,8 +1,8 @@
 """The stack's packages in one environment, as their manifests describe them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from rocm_doctor.conda_records import read_records
 from rocm_doctor.manifest import Manifest, parse_manifest
@@ -12,8 +12,7 @@ from rocm_doctor.targets import kernels_fix
 MANIFESTS = "share/rocm-stack/manifests"
 
 
-@dataclass(frozen=True)
-class Installation:
+class Installation(NamedTuple):
     prefix: Path  # Absolute but never resolved: its files may be links into a package cache.
     manifests: Mapping[str, Manifest]
     unreadable: Mapping[str, Result]

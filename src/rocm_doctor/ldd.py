@@ -5,8 +5,8 @@ import re
 import subprocess
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 # ldd itself is a bash script that sets these variables and runs the loader. Doing so here needs
 # no PATH, and no bash, which a broken libtinfo on LD_LIBRARY_PATH would stop.
@@ -25,20 +25,17 @@ _NO_VERSION = re.compile(r".*: version `(.+)' not found \(required by (.+)\)")
 _FATAL = re.compile(r".*: error while loading shared libraries: (.+)")
 
 
-@dataclass(frozen=True)
-class Library:
+class Library(NamedTuple):
     name: str
     path: str
 
 
-@dataclass(frozen=True)
-class Unresolved:
+class Unresolved(NamedTuple):
     symbol: str
     needed_by: str
 
 
-@dataclass(frozen=True)
-class Trace:
+class Trace(NamedTuple):
     loaded: tuple[Library, ...] = ()
     missing: tuple[str, ...] = ()
     unresolved: tuple[Unresolved, ...] = ()
@@ -51,7 +48,8 @@ def is_glibc(name: str) -> bool:
 
 def is_inside(path: str, prefix: Path) -> bool:
     """Judged by name alone, because an environment's files may be links into a cache."""
-    return Path(os.path.normpath(path)).is_relative_to(os.path.normpath(prefix))
+    folder = os.path.normpath(prefix).rstrip("/")
+    return f"{os.path.normpath(path)}/".startswith(f"{folder}/")
 
 
 def parse_trace(output: str) -> Trace:

@@ -51,8 +51,8 @@ def _problems(
     for library in _first_causes(installation, outsiders):
         message = f"{path} would load {library.name} from outside the environment: {library.path}."
         yield failure("outside-library", library.name, message)
-    if found.missing or outsiders:
-        return  # Unresolved symbols would only repeat that.
+    if found.missing or outsiders or not found.unresolved:
+        return  # After those, unresolved symbols would only repeat the cause.
     # Either side of an unresolved symbol may be the file that was replaced.
     providers = [owner for lib in found.loaded if (owner := installation.stack_owner(lib.name))]
     for needed_by in dict.fromkeys(entry.needed_by for entry in found.unresolved):

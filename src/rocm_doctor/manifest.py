@@ -2,23 +2,20 @@
 
 import json
 import re
-from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 FORMAT = 1
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class KernelFile:
+class KernelFile(NamedTuple):
     path: str
     size: int
     sha256: str
 
 
-@dataclass(frozen=True)
-class Manifest:
+class Manifest(NamedTuple):
     package: str
     version: str
     binaries: tuple[str, ...]

@@ -26,6 +26,8 @@ def check_all(bench: Bench) -> list[Result]:
 
 def check_kernels(check: str, bench: Bench, devices: Sequence[Device]) -> list[Result]:
     """One package's part: MATMUL for rocBLAS's kernels, BACKEND for ggml's."""
+    if not devices:
+        return []
     return (_multiply if check == MATMUL else _multiply_in_ggml)(bench, devices)
 
 

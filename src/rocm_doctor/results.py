@@ -1,8 +1,8 @@
 """What a check found, and how that is shown and turned into an exit code."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from types import MappingProxyType
+from typing import Literal, NamedTuple
 
 EXIT_FINE, EXIT_PROBLEM, EXIT_USAGE, EXIT_SKIPPED = 0, 1, 2, 77
 
@@ -19,14 +19,16 @@ class UsageError(Exception):
         super().__init__(f"{cause}\nFix: {fix}")
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     check: str
     status: Status
     id: str  # Stable, for programs; the message may change.
     message: str
     fix: str | None = None
-    details: Mapping[str, object] = field(default_factory=dict, hash=False)  # For programs.
+    details: Mapping[str, object] = MappingProxyType({})  # For programs.
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.message))
 
     def __str__(self) -> str:
         status = "FAILED" if self.status == "failed" else self.status

@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class DriverNeed:
+class DriverNeed(NamedTuple):
     """What a target's KFD node must show, and the first Linux that does."""
 
     property: str
@@ -17,8 +16,7 @@ class DriverNeed:
     otherwise: str
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     rocm: Sequence[str] = ()
     integrated: bool = False
     cards: Sequence[str] = ()

@@ -119,3 +119,10 @@ def test_the_launcher_finds_its_environment_and_ignores_the_users_python_path(ti
 
 def test_the_recipe_has_the_packages_version():
     assert f'version: "{__version__}"' in (CHECKOUT / "recipes/rocm-doctor/recipe.yaml").read_text()
+
+
+def test_a_link_script_starts_without_the_slow_modules(tiny):
+    run = doctor(tiny, "post-link", "base", PYTHONPROFILEIMPORTTIME="1")
+    imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "rocm_doctor.linkage" in imported
+    assert not imported & {"argparse", "dataclasses", "hashlib", "concurrent.futures"}

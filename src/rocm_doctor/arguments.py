@@ -1,0 +1,79 @@
+"""The command line of rocm-doctor."""
+
+import sys
+from collections.abc import Sequence
+from types import SimpleNamespace
+
+from rocm_doctor import __version__
+from rocm_doctor.settings import DEFAULT_TIMEOUT, TIMEOUT_VARIABLE
+
+_CHECKS = ("detect", "linkage", "files", "environment", "bindings", "matmul")
+_COMMANDS = """\
+checks (with no command, all of them):
+  detect             list the GPUs, and the package that each needs
+  linkage            check that every library resolves inside the environment
+  files              compare the kernel files with their checksums
+  environment        look for another ROCm, leftover variables and unusable folders
+  bindings           check that `import llama_cpp` gives this stack's build
+  matmul             the self-test: compute on each GPU, and copy between GPUs
+
+other commands:
+  verify             all checks and ggml's backend tests, as a JSON record of this machine
+  explain            say quickly why a program gets no GPU, without starting HIP
+  post-link PACKAGE  what that package's link script runs
+
+exit codes: 0 fine, 1 a problem found, 2 bad usage, 77 the GPU check could not run
+"""
+
+
+def read_arguments(argv: Sequence[str]) -> SimpleNamespace:
+    match argv:
+        # A link script's call. argparse takes longer to start than most of their checks take.
+        case ["--prefix", prefix, "post-link", name] if not name.startswith("-"):
+            return SimpleNamespace(command="post-link", prefix=prefix, package=name, timeout=None)
+    return _parse(argv)
+
+
+def _parse(argv: Sequence[str]) -> SimpleNamespace:
+    import argparse
+
+    parser = argparse.ArgumentParser(
+        prog="rocm-doctor",
+        description="Check the ROCm stack in this environment.",
+        epilog=_COMMANDS,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    commands = (*_CHECKS, "verify", "explain", "post-link")
+    parser.add_argument("command", nargs="?", choices=commands, metavar="COMMAND")
+    parser.add_argument("package", nargs="?", metavar="PACKAGE", help="for post-link")
+    parser.add_argument("--json", action="store_true", help="print a report to paste into a bug")
+    parser.add_argument(
+        "--import",
+        action="append",
+        default=[],
+        dest="modules",
+        metavar="MODULE",
+        help="also test this module in one process with our libraries; may be repeated",
+    )
+    parser.add_argument(
+        "--timeout",
+        metavar="SECONDS",
+        help=f"for each child process (default: ${TIMEOUT_VARIABLE}, or {DEFAULT_TIMEOUT})",
+    )
+    parser.add_argument(
+        "--max-size", metavar="N", help="for verify: leave out ggml's cases that are larger"
+    )
+    parser.add_argument(
+        "--prefix", default=sys.prefix, metavar="DIR", help="the environment (default: this one)"
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    arguments = parser.parse_intermixed_args(argv, SimpleNamespace())
+    if (arguments.command == "post-link") != (arguments.package is not None):
+        parser.error("post-link takes one PACKAGE, and the other commands take none")
+    if arguments.command in ("explain", "post-link") and (arguments.json or arguments.modules):
+        parser.error(f"{arguments.command} has no --json or --import")
+    if arguments.command == "verify" and arguments.modules:
+        parser.error("verify has no --import")
+    if arguments.command != "verify" and arguments.max_size is not None:
+        parser.error("only verify takes --max-size")
+    return arguments
