@@ -25,7 +25,11 @@ _LLAMA_CPP_SUITE = "sid"
 class DebianRoot:
     folder: Path
     debs: Sequence[Deb]
-    unpack_seconds: float
+    archives: Sequence[Path]
+
+    def unpack_into(self, folder: Path) -> float:
+        """Returns the seconds that it took."""
+        return sum(seconds_of(["dpkg-deb", "--extract", file, folder]) for file in self.archives)
 
     @property
     def libraries(self) -> Path:
@@ -71,7 +75,7 @@ class DebianPeers:
                 "Debian's packages are unpacked with dpkg-deb, which is not on PATH.",
                 "install your distribution's dpkg package.",
             )
-        lists, root = self.scratch / f"{name}-lists", self.scratch / name
+        lists = self.scratch / f"{name}-lists"
         lists.mkdir(parents=True, exist_ok=True)
         trusted = trusted_fingerprints(self.variants.root)
         with writing_to_cache(self.cache):
@@ -81,8 +85,9 @@ class DebianPeers:
             missing = [deb for deb in debs if not is_cached(self.cache, deb, verify=True)]
             fetch_debs(dict.fromkeys(missing, found[suites[0]].date), self.cache, self.mirror)
         files = [self.cache.downloads / deb.cached_name for deb in debs]
-        seconds = sum(seconds_of(["dpkg-deb", "--extract", file, root]) for file in files)
-        return DebianRoot(root, debs, seconds)
+        root = DebianRoot(self.scratch / name, debs, files)
+        root.unpack_into(root.folder)
+        return root
 
 
 def _read(package_list: Path) -> str:

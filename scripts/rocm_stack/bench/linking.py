@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from rocm_stack.bench.debian_peer import DebianRoot
 from rocm_stack.bench.results import Figure, Target
 from rocm_stack.bench.timing import in_turns, medians, seconds_of
 from rocm_stack.bench.workshop import BINDINGS, Workshop, write_index
@@ -61,12 +62,20 @@ def _create(shop: Workshop, channel: str, under: Sequence[str] = (), **variables
         return seconds_of(command, shop.clean_variables(home) | variables)
 
 
+def _unpack(shop: Workshop, peer: DebianRoot) -> float:
+    with tempfile.TemporaryDirectory(dir=shop.scratch) as folder:
+        os.sync()
+        return peer.unpack_into(Path(folder))
+
+
 def create(shop: Workshop) -> Iterator[Figure]:
     peer, channel = shop.debian.llama_cpp, _local_channel(shop)
-    (ours,) = in_turns(shop.runs, partial(_create, shop, channel))
+    ours, theirs = in_turns(
+        shop.runs, partial(_create, shop, channel), partial(_unpack, shop, peer)
+    )
     target = Target(0.25, of_peer=True)
     name = "micromamba create, against unpacking"
-    yield medians(name, "s", ours, [peer.unpack_seconds], target, peer_packages=peer.versions)
+    yield medians(name, "s", ours, theirs, target, peer_packages=peer.versions)
 
 
 def self_test(shop: Workshop) -> Iterator[Figure]:
