@@ -25,6 +25,13 @@ rocm:
         path: pool/main/r/rocr-runtime/libhsa-runtime-dev_6.4.3+dfsg-5_amd64.deb
         size: 89572
         sha256: ee294edb1c087a4df853da341112752514d5f4f48510ba69b04698b904e35500
+      libelf:
+        package: libelf1t64
+        version: 0.196-1
+        suite: forky
+        path: pool/main/e/elfutils/libelf1t64_0.196-1_amd64.deb
+        size: 61224
+        sha256: dde2ab88aebdc4dfc017c5309cd17917f7230f1684fb82551390089cf0b7ced1
       comgr:
         package: libamd-comgr3
         version: 7.0.2+dfsg-3
@@ -154,6 +161,13 @@ rocm:
         path: pool/main/r/rocr-runtime/libhsa-runtime-dev_7.2.4+dfsg-1~exp1_amd64.deb
         size: 90972
         sha256: 18b204f235cfb402833ecfc4c8a3d80842c038df3925e4e0148173a70e3d4c32
+      libelf:
+        package: libelf1t64
+        version: 0.196-1
+        suite: sid
+        path: pool/main/e/elfutils/libelf1t64_0.196-1_amd64.deb
+        size: 61224
+        sha256: dde2ab88aebdc4dfc017c5309cd17917f7230f1684fb82551390089cf0b7ced1
       comgr:
         package: libamd-comgr3
         version: 7.2.4+dfsg-1~exp1

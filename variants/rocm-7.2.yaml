@@ -15,6 +15,8 @@ rocr_deb:
   - libhsa-runtime64-1
 rocr_dev_deb:
   - libhsa-runtime-dev
+libelf_deb:
+  - libelf1t64
 comgr_deb:
   - libamd-comgr3
 comgr_dev_deb:
@@ -121,3 +123,7 @@ rocminfo_version:
   - "7.2.4"
 rocminfo_sha256:
   - ffbf4cc415e291015c8ad56e8d6614d941633a8a44b22de79304e763cbf3be8b
+libelf_version:
+  - "0.196"
+libelf_sha256:
+  - dde2ab88aebdc4dfc017c5309cd17917f7230f1684fb82551390089cf0b7ced1

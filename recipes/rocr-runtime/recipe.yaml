@@ -10,6 +10,11 @@ source:
     sha256: ${{ rocr_sha256 }}
     file_name: rocr.deb
     target_directory: debs
+  # conda-forge has libelf only in elfutils, which brings curl, GnuTLS and some twenty more.
+  - url: file://${{ cache }}/downloads/${{ libelf_sha256 }}
+    sha256: ${{ libelf_sha256 }}
+    file_name: libelf.deb
+    target_directory: debs
   - url: file://${{ cache }}/downloads/${{ licenses_sha256 }}
     sha256: ${{ licenses_sha256 }}
     file_name: common-licenses.deb
@@ -21,6 +26,7 @@ build:
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     - python -m helpers repackage
+    - python -m helpers private-libelf "lib/libhsa-runtime64.so.*"
     # Without this, the runtime aborts on a gfx1033.
     - >-
       python -m helpers stand-in "lib/libhsa-runtime64.so.*"
@@ -28,7 +34,7 @@ build:
     # Without this, one gfx803 disables every GPU.
     - if: match(rocm_version, ">=7")
       then: python -m helpers stand-in "lib/libhsa-runtime64.so.*" open rocm_compat_open
-    - python -m helpers self-test --binaries lib/libhsa-runtime64.so.1
+    - python -m helpers self-test --binaries lib/libhsa-runtime64.so.1 lib/librocr_elf.so.1
   dynamic_linking:
     # The helper has set the rpath, and a second pass can corrupt what it edited.
     binary_relocation: false
@@ -40,10 +46,11 @@ requirements:
     - zstandard
     - patchelf >=0.18
   host:
-    - elfutils
     - libdrm
     - libnuma
     - rocm-compat
+    - zlib
+    - zstd
   run:
     - __glibc >=${{ c_stdlib_version }}
     - libgcc >=${{ cxx_compiler_version }}
@@ -56,12 +63,16 @@ requirements:
 tests:
   - package_contents:
       files:
-        - lib/libhsa-runtime64.so.1
+        exists:
+          - lib/libhsa-runtime64.so.1
+          - lib/librocr_elf.so.1
+        not_exists:
+          - lib/libelf*
   - script:
       - rocm-doctor linkage
 
 about:
   homepage: https://github.com/ROCm/rocm-systems
   summary: The HSA runtime, which talks to the amdgpu kernel driver
-  license: NCSA AND MIT AND BSD-2-Clause AND BSD-3-Clause AND Apache-2.0 WITH LLVM-exception
+  license: NCSA AND MIT AND BSD-2-Clause AND BSD-3-Clause AND LGPL-3.0-or-later AND Apache-2.0 WITH LLVM-exception
   license_file: licenses/

@@ -1,6 +1,7 @@
 """Our ELF edits, judged by the dynamic loader and by pyelftools."""
 
 import fnmatch
+import re
 import shutil
 import sys
 
@@ -14,7 +15,7 @@ from rocm_stack.helpers.compact import compact
 from rocm_stack.helpers.elf import Elf
 from rocm_stack.helpers.linking import needed, patchelf, search_own_folder, weaken_imports
 from rocm_stack.helpers.split import shrink_section
-from rocm_stack.helpers.symbol_versions import imports, rename_version, unversion
+from rocm_stack.helpers.symbol_versions import imports, rename_versions, unversion
 from user import run
 
 VERSIONS = {"one": "V_1", "two": "V_2", "also_two": "V_2", "three": "V_3"}
@@ -68,15 +69,15 @@ def test_unversioning_drops_exactly_the_needs_that_are_no_longer_used(pair, name
 
 
 @settings(max_examples=8)
-@given(st.text("ABCWXYZ_.9", min_size=3, max_size=3))
+@given(st.text("ABCWXYZ_.9", min_size=1, max_size=3))
 def test_a_renamed_version_loads_only_when_both_sides_have_it(pair, tmp_path_factory, name):
     folder = tmp_path_factory.mktemp("renamed")
     provider, user = (shutil.copy(library, folder / library.name) for library in pair)
-    for library, expected in ((provider, "version `V_2' not found"), (user, "15")):
+    for library, expected in ((provider, r"version `V_\d' not found"), (user, "^15$")):
         elf = Elf.read(library)
-        rename_version(elf, "V_2", name)
+        rename_versions(elf, "V_2"[: len(name)], name)
         elf.write(library)
-        assert expected in call(user)
+        assert re.search(expected, call(user))
 
 
 @settings(max_examples=8)

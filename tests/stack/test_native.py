@@ -18,6 +18,7 @@ assert hip.hipMalloc(byref(x), 4096) == 0
 """
 SGEMM = "blas.hipblasSgemm(handle, 111, 111, 4, 4, 4, byref(one), x, 4, x, 4, byref(one), x, 4)"
 NOT_SUPPORTED = 7
+LIBELF_CALLS = "version", "begin", "memory"
 
 
 def python_on(stack, gfx, script, *arguments, **options):
@@ -66,6 +67,17 @@ def test_comgr_works_beside_conda_forges_llvm(dev):
     output = python_on(dev, "gfx1100", first + BLAS + last + maps, llvm).stdout
     assert llvm.name in output
     assert "libamd_comgr_llvm" in output
+
+
+def test_the_runtime_needs_no_elfutils_and_ignores_another_libelf(stack, compile_c, tmp_path):
+    assert not list(stack.glob("conda-meta/elfutils-*"))
+    (tmp_path / "versions").write_text("ELFUTILS_1.0 { global: *; };")
+    source = "".join(f"void elf_{name}(void) {{ __builtin_trap(); }}" for name in LIBELF_CALLS)
+    flags = f"-Wl,-soname,libelf.so.1,--version-script={tmp_path / 'versions'}"
+    other = compile_c(tmp_path / "libelf.so.1", source, flags)
+    first = "import ctypes, sys; ctypes.CDLL(sys.argv[1], ctypes.RTLD_GLOBAL)\n"
+    script = first + BLAS + f"print('STATUS', {SGEMM})"
+    assert "STATUS 0" in python_on(stack, "gfx1100", script, other).stdout
 
 
 def test_cmake_finds_every_config_inside_the_environment(dev, tmp_path):

@@ -11,7 +11,7 @@ from . import (
     floors,
     kernel_pack,
     notice,
-    private_llvm,
+    private_libraries,
     repackage,
     self_test,
     split,
@@ -45,6 +45,9 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--only", nargs="+", default=[], metavar="PATTERN")
 
     command = commands.add_parser("private-llvm", help="rename the LLVM that comgr links to")
+    command.add_argument("library")
+
+    command = commands.add_parser("private-libelf", help="rename the libelf that ROCR links to")
     command.add_argument("library")
 
     command = commands.add_parser("drop-dependency", help="replace a library by a stub")
@@ -131,7 +134,9 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
     library = _the_library(prefix, args.library)
     match args.command:
         case "private-llvm":
-            return private_llvm.privatize(library)
+            return private_libraries.privatize_llvm(library)
+        case "private-libelf":
+            return private_libraries.privatize_libelf(library)
         case "drop-dependency":
             names = floors.drop_dependencies(library, [args.dependency], args.symbols, args.stub)
             edit = f"{library.name}: {len(names)} imports of {args.dependency} bind to {args.stub}"

@@ -110,14 +110,15 @@ def _named_versions(elf: Elf) -> Iterator[tuple[int, int]]:
             at += following
 
 
-def rename_version(elf: Elf, old: str, new: str) -> None:
-    """Rename a version, whether the file defines it or needs it."""
+def rename_versions(elf: Elf, old: str, new: str) -> None:
+    """Change the start of each version's name, whether the file defines it or needs it."""
     if len(new) != len(old):
         raise HelperError(f"version {new} must be as long as {old}")
     strings = elf.section(".dynstr")
-    places = [(at, name) for at, name in _named_versions(elf) if elf.string(strings, name) == old]
+    versions = [(at, name, elf.string(strings, name)) for at, name in _named_versions(elf)]
+    places = [(at, name, text) for at, name, text in versions if text.startswith(old)]
     if not places:
         raise HelperError(f"{elf.name} has no symbol version {old}")
-    for hash_at, name in places:
-        elf.put(hash_at, struct.pack("<I", _elf_hash(new)))
+    for hash_at, name, text in places:
+        elf.put(hash_at, struct.pack("<I", _elf_hash(new + text.removeprefix(old))))
         elf.put(strings.offset + name, new.encode())
