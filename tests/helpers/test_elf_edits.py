@@ -1,7 +1,6 @@
 """Our ELF edits, judged by the dynamic loader and by pyelftools."""
 
 import fnmatch
-import re
 import shutil
 import sys
 
@@ -69,15 +68,29 @@ def test_unversioning_drops_exactly_the_needs_that_are_no_longer_used(pair, name
 
 
 @settings(max_examples=8)
-@given(st.text("ABCWXYZ_.9", min_size=1, max_size=3))
+@given(st.text("ABCWXYZ_.9", min_size=3, max_size=3))
 def test_a_renamed_version_loads_only_when_both_sides_have_it(pair, tmp_path_factory, name):
     folder = tmp_path_factory.mktemp("renamed")
     provider, user = (shutil.copy(library, folder / library.name) for library in pair)
-    for library, expected in ((provider, r"version `V_\d' not found"), (user, "^15$")):
+    for library, expected in ((provider, "version `V_2' not found"), (user, "15")):
         elf = Elf.read(library)
-        rename_versions(elf, "V_2"[: len(name)], name)
+        rename_versions(elf, "V_2", name)
         elf.write(library)
-        assert re.search(expected, call(user))
+        assert expected in call(user)
+
+
+@settings(max_examples=8)
+@given(st.text("ABCWXYZ_.9", min_size=1, max_size=2))
+def test_renaming_a_start_renames_every_version_that_has_it(pair, tmp_path_factory, start):
+    folder = tmp_path_factory.mktemp("renamed")
+    provider, user = (shutil.copy(library, folder / library.name) for library in pair)
+    for library in (provider, user):
+        elf = Elf.read(library)
+        rename_versions(elf, "V_"[: len(start)], start)
+        elf.write(library)
+    renamed = {name: start + version[len(start) :] for name, version in VERSIONS.items()}
+    assert {name: imports(Elf.read(user))[name] for name in VERSIONS} == renamed
+    assert call(user) == "15"
 
 
 @settings(max_examples=8)
