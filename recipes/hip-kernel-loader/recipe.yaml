@@ -1,10 +1,10 @@
 package:
   name: hip-kernel-loader
-  version: "1.0.0"
+  version: "2.0.0"
 
 source:
   - path: ../../src/kernel_loader
-  - path: ../../src/topology
+  - path: ../../src/shared
   - path: ../../LICENSE
   - path: ../../scripts/rocm_stack/helpers
     target_directory: helpers
@@ -24,6 +24,7 @@ requirements:
     - patchelf >=0.18
   host:
     - hip-devel
+    - libdeflate
     - nlohmann_json
     - rocm-compat
     - zstd

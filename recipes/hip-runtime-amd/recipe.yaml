@@ -21,29 +21,29 @@ source:
   - url: file://${{ cache }}/downloads/${{ licenses_sha256 }}
     sha256: ${{ licenses_sha256 }}
     file_name: common-licenses.deb
+  # For the guard, which is built before hip-devel.
+  - url: file://${{ cache }}/downloads/${{ hip_dev_sha256 }}
+    sha256: ${{ hip_dev_sha256 }}
+    file_name: headers.deb
+  - path: ../../src/hip_guard
+  - path: ../../src/shared
+  - path: ../../LICENSE
+    target_directory: licenses
+    file_name: rocm-stack
   - path: ../../scripts/rocm_stack/helpers
     target_directory: helpers
 
 build:
   number: ${{ build_number }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
-  script:
-    - python -m helpers repackage
-    # Says why HIP cannot start, where it would crash or only find no device.
-    - python -m helpers stand-in "lib/libamdhip64.so.*" hsa_init rocm_compat_hsa_init
-    # Spares each process the compile of HIP's copy kernels.
-    - python -m helpers stand-in "lib/libamdhip64.so.*" dlsym rocm_compat_dlsym
-    # Lets HIP load beside an older ROCR with the same soname; rocm-compat then binds it to ours.
-    - python -m helpers weaken "lib/libamdhip64.so.*" "hsa_*"
-    - >-
-      python -m helpers self-test --dlopen "lib/libamd_comgr.so.?"
-      --binaries "lib/libamdhip64.so.?" "lib/libhiprtc*.so.?"
   dynamic_linking:
     # The helper has set the rpath, and a second pass can corrupt what it edited.
     binary_relocation: false
 
 requirements:
   build:
+    - ${{ compiler("cxx") }}
+    - ${{ stdlib("c") }}
     - python
     - python-debian
     - zstandard
@@ -53,10 +53,9 @@ requirements:
     - rocm-comgr
     - rocm-compat
     - rocr-runtime
+    - zstd
   run:
     - __glibc >=${{ c_stdlib_version }}
-    - libgcc >=${{ cxx_compiler_version }}
-    - libstdcxx >=${{ cxx_compiler_version }}
     - rocm-doctor
     - rocm-version ${{ rocm_version }}.*
   run_exports:
@@ -66,13 +65,16 @@ tests:
   - package_contents:
       files:
         - lib/libamdhip64.so.?
+        - lib/libhip_guard.so.?
         - lib/libhiprtc.so.?
         - lib/libhiprtc-builtins.so.?
   - script:
       - rocm-doctor linkage
+      # The guard finds HIP's tables as HIP loads, or crashes.
+      - python -c 'import ctypes, sys; ctypes.CDLL(sys.argv[1])' "$PREFIX"/lib/libamdhip64.so.?
 
 about:
   homepage: https://github.com/ROCm/rocm-systems
   summary: The HIP runtime for AMD GPUs, and hipRTC
-  license: MIT AND Apache-2.0 AND MIT-Khronos-old
+  license: MIT AND Apache-2.0 AND MIT-Khronos-old AND BSD-3-Clause
   license_file: licenses/

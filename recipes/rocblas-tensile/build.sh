@@ -9,7 +9,6 @@ python -m helpers unpack debian --only "lib/librocblas.so.*" \
     "lib/rocblas/*/library/*${origin}[.-]*" "lib/rocblas/*/library/TensileLibrary_lazy_*"
 python -m helpers tensile debian "${target[@]}"
 python -m helpers pack "lib/librocblas.so.*" debian/lib/librocblas.so.? "${target[@]}" \
-    --source-id "$SOURCE_ID"
-python -m helpers copy-kernels "lib/libamdhip64.so.*" --gfx "$GFX_TARGET"
+    --source-id "$SOURCE_ID" --same-code "$SAME_CODE"
 python -m helpers self-test --gfx "$GFX_TARGET" \
     --files "lib/rocblas/*/library/*${GFX_TARGET}[.-]*" "lib/hip-kernels/$GFX_TARGET/*"

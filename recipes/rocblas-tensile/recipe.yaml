@@ -10,11 +10,6 @@ source:
     sha256: ${{ rocblas_sha256 }}
     file_name: rocblas.deb
     target_directory: debs
-  # For the licence of its copy kernels.
-  - url: file://${{ cache }}/downloads/${{ hip_sha256 }}
-    sha256: ${{ hip_sha256 }}
-    file_name: hip.deb
-    target_directory: debs
   - url: file://${{ cache }}/downloads/${{ licenses_sha256 }}
     sha256: ${{ licenses_sha256 }}
     file_name: common-licenses.deb
@@ -29,6 +24,7 @@ build:
       GFX_TARGET: ${{ gfx_target }}
       GFX_MACHINE: ${{ gfx_machine | default("unused") }}
       ROCBLAS_FROM: ${{ rocblas_from }}
+      SAME_CODE: ${{ rocblas_same_code | default(gfx_target) }}
       DEB_CACHE: ${{ cache }}/debs
       SOURCE_ID: ${{ rocblas_sha256 }}
     file: build.sh
@@ -43,7 +39,6 @@ requirements:
     - msgpack-python
     - zstandard
     - patchelf >=0.18
-    - rocm-vgpu
   host:
     - rocblas
     - rocblas-tensile-common
@@ -60,7 +55,6 @@ tests:
   - package_contents:
       files:
         - lib/hip-kernels/${{ gfx_target }}/librocblas.pack
-        - lib/hip-kernels/${{ gfx_target }}/copy-kernels.recording
         - lib/rocblas/*/library/TensileLibrary_lazy_${{ gfx_target }}.dat
   - script:
       - rocm-doctor linkage

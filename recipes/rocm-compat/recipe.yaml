@@ -1,10 +1,10 @@
 package:
   name: rocm-compat
-  version: "1.0.0"
+  version: "2.0.0"
 
 source:
   - path: ../../src/compat
-  - path: ../../src/topology
+  - path: ../../src/shared
   - path: ../../LICENSE
   - path: ../../scripts/rocm_stack/helpers
     target_directory: helpers
@@ -22,8 +22,6 @@ requirements:
     - python-debian
     - zstandard
     - patchelf >=0.18
-  host:
-    - zstd
   run:
     - rocm-doctor
   run_exports:

@@ -27,13 +27,16 @@ build:
   script:
     - python -m helpers repackage
     - python -m helpers private-libelf "lib/libhsa-runtime64.so.*"
-    # Without this, the runtime aborts on a gfx1033.
+    - python -m helpers silence-leaks "lib/libhsa-runtime64.so.*"
+    - python -m helpers pci-ids "lib/libhsa-runtime64.so.*"
+    # Without this, the runtime aborts on the first revision of three families.
     - >-
       python -m helpers stand-in "lib/libhsa-runtime64.so.*"
       amdgpu_query_gpu_info rocm_compat_query_gpu_info
-    # Without this, one gfx803 disables every GPU.
+    # Without this, one GPU that the runtime cannot handle disables them all.
     - if: match(rocm_version, ">=7")
-      then: python -m helpers stand-in "lib/libhsa-runtime64.so.*" open rocm_compat_open
+      then: python -m helpers stand-in "lib/libhsa-runtime64.so.*" open rocm_compat_open_from_gfx900
+      else: python -m helpers stand-in "lib/libhsa-runtime64.so.*" open rocm_compat_open
     - python -m helpers self-test --binaries lib/libhsa-runtime64.so.1 lib/librocr_elf.so.1
   dynamic_linking:
     # The helper has set the rpath, and a second pass can corrupt what it edited.
@@ -66,6 +69,7 @@ tests:
         exists:
           - lib/libhsa-runtime64.so.1
           - lib/librocr_elf.so.1
+          - lib/rocr/pci-ids
         not_exists:
           - lib/libelf*
   - script:

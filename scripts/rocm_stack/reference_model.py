@@ -22,7 +22,7 @@ _DOWNLOAD = (
 )
 
 
-def _cached(cache: Cache, name: str, make: Callable[[Path], object]) -> Path:
+def cached(cache: Cache, name: str, make: Callable[[Path], object]) -> Path:
     path = cache.root / "test" / name
     with locked(path.parent / ".lock", "the tests' downloads"):
         if not path.exists():
@@ -37,7 +37,7 @@ def _cached(cache: Cache, name: str, make: Callable[[Path], object]) -> Path:
 def pip_folder(cache: Cache, prefix: Path, *specs: str) -> Path:
     """A folder with these packages as pip installs them, for that environment's Python."""
     pip = prefix / "bin/python", "-m", "pip", "install", "--no-compile"
-    return _cached(cache, specs[0], lambda folder: output_of([*pip, "--target", folder, *specs]))
+    return cached(cache, specs[0], lambda folder: output_of([*pip, "--target", folder, *specs]))
 
 
 def torch_folder(cache: Cache, prefix: Path) -> Path:
@@ -59,4 +59,4 @@ def reference_model(variants: Variants, cache: Cache, prefix: Path) -> Path:
         output_of([python, converter, work / "model", *options], os.environ | variables)
         shutil.rmtree(work)
 
-    return _cached(cache, f"smollm2-{sha256[:12]}", convert) / "q8_0.gguf"
+    return cached(cache, f"smollm2-{sha256[:12]}", convert) / "q8_0.gguf"

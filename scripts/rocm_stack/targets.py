@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
@@ -37,6 +37,9 @@ class Target:
     virtual_ggml: bool = False
     asics: tuple[str, ...] = ()
     driver_need: Mapping[str, str | int] | None = None
+    rocblas_same_code: tuple[str, ...] = ()
+    """The targets that get the same code as this one, itself included."""
+    ggml_same_code: tuple[str, ...] = ()
 
     @property
     def variant_keys(self) -> dict[str, str]:
@@ -46,6 +49,8 @@ class Target:
             "gfx_machine": f"{self.machine:#x}",
             "rocblas_from": self.rocblas_from or "debian",
             "ggml_from": self.ggml_from or "source",
+            "rocblas_same_code": " ".join(self.rocblas_same_code),
+            "ggml_same_code": " ".join(self.ggml_same_code),
         }
 
 
@@ -62,7 +67,19 @@ def read_targets(path: Path, versions: Sequence[str]) -> dict[str, Target]:
         for field in _ORIGINS:
             if getattr(targets[name], field):
                 _check_origin(row[field], targets[name], targets)
-    return targets
+    return {
+        name: replace(
+            target,
+            rocblas_same_code=_same_code(name, targets, "rocblas_from"),
+            ggml_same_code=_same_code(name, targets, "ggml_from"),
+        )
+        for name, target in targets.items()
+    }
+
+
+def _same_code(name: str, targets: Mapping[str, Target], field: str) -> tuple[str, ...]:
+    origins = {other: getattr(target, field) or other for other, target in targets.items()}
+    return tuple(other for other in sorted(targets) if origins[other] == origins[name])
 
 
 def _target(row: Item, versions: Sequence[str]) -> Target:

@@ -1,13 +1,16 @@
-// Stands in where HIP starts the HSA runtime. HIP reports any failure here as "no device".
+// Stands in where HIP starts the HSA runtime, and work on a GPU.
 
+#include <atomic>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 
 #include "loaded.h"
 #include "temporary_folder.h"
 
-constexpr int hsa_status_error = 0x1000;
+constexpr int hsa_status_error = 0x1000, hsa_status_out_of_resources = 0x1008;
 
+// HIP reports any failure here as "no device".
 EXPORT int rocm_compat_hsa_init() {
     if (!temporary_folder()) {
         const char *chosen = getenv("TMPDIR");
@@ -29,4 +32,27 @@ EXPORT int rocm_compat_hsa_init() {
                      "Fix: use the GPU through only one of them in each process\n",
                      runtime.path.c_str(), other->path.c_str());
     return status;
+}
+
+// The runtime crashes as it cleans up after a queue for which the GPU had no memory.
+EXPORT int rocm_compat_queue_create(uint64_t gpu, uint32_t size, uint32_t type, void *callback, void *data,
+                                    uint32_t private_size, uint32_t group_size, void **queue) {
+    constexpr int product_name = 0xa009, memory_available = 0xa015;
+    auto ask = reinterpret_cast<int (*)(uint64_t, int, void *)>(
+        original(CALLER, "hsa_agent_get_info", "hsa_iterate_agents"));
+    uint64_t available;
+    if (ask(gpu, memory_available, &available) || available) {
+        auto create = reinterpret_cast<decltype(&rocm_compat_queue_create)>(
+            original(CALLER, "hsa_queue_create", "hsa_iterate_agents"));
+        return create(gpu, size, type, callback, data, private_size, group_size, queue);
+    }
+    // HIP tries again with ever smaller queues.
+    static std::atomic<uint64_t> reported;
+    char name[64] = "";
+    if (reported.exchange(gpu) != gpu && !ask(gpu, product_name, name))
+        std::fprintf(stderr,
+                     "HIP cannot start a queue on %s: the GPU's memory is full.\n"
+                     "Fix: stop the programs that use this GPU, or allocate less on it\n",
+                     name);
+    return hsa_status_out_of_resources;
 }

@@ -93,14 +93,16 @@ void report_replacements(const Process &process, const Library &library) {
 
 } // namespace
 
-// Each of our libraries calls this once it is bound, and before its constructors. The dynamic
+// For the library that holds `address`, once it is bound and before its constructors. The dynamic
 // loader runs those calls one at a time.
-EXPORT void rocm_compat_on_load() {
+EXPORT void rocm_compat_bind(const void *address) {
     Process process;
-    const Library &library = process.holder(CALLER);
+    const Library &library = process.holder(address);
     prefer_own_dependencies(process, library);
     replace_older_runtime(library);
     // Only once HIP has had its turn, which may bring in our ROCR.
     if (library.lookup("hipInit")) report_replacements(Process(), library);
     dlerror(); // Our failed look-ups are not the program's.
 }
+
+EXPORT void rocm_compat_on_load() { rocm_compat_bind(CALLER); }

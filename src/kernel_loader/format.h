@@ -2,46 +2,43 @@
 // docs/kernel-packs.md explains them.
 #pragma once
 
-#include <stdint.h>
+#include <cstdint>
 
-#define PACK_FORMAT 1
-#define PACK_MAGIC "HIPKPACK"
+constexpr uint32_t pack_format = 2;
+constexpr char pack_magic[] = "HIPKPACK";
 
 // In a split library, in place of its device code.
-struct descriptor {
+struct Descriptor {
     uint32_t format;
     uint32_t unit_count;
     uint8_t fingerprint[32];
     char library[64]; // its packs are hip-kernels/<gfx>/<library>.pack
     char package[64]; // which come in <package>-<gfx>
+    uint32_t has_data_files; // in that package and in <package>-common, listed in their manifests
 };
 
 // In a split library, in place of each compilation unit's fat binary wrapper.
-struct unit_wrapper {
+struct UnitWrapper {
     char magic[4];
     uint32_t unit;
     const void *unused;
     int64_t distance_to_descriptor;
 };
 
-// A pack is this prelude, then the table and each code object as a checksummed zstd frame.
-struct pack_prelude {
+// A pack is this header, its entries, and each code object as a zstd frame.
+struct PackHeader {
     char magic[8];
     uint32_t format;
-    uint32_t table_frame_size;
-};
-
-struct pack_entry {
-    char bundle_id[64];
-    uint64_t unit;
-    uint64_t frame_offset; // from the end of the table's frame
-    uint64_t frame_size;
-    uint64_t size;
-};
-
-struct pack_table {
+    uint32_t crc32; // of all that follows
     uint8_t fingerprint[32];
     char gfx[24];
+    char same_code[256]; // the targets that get this very code, with a space between them
     uint64_t entry_count;
-    struct pack_entry entries[];
+};
+
+struct PackEntry {
+    char bundle_id[64];
+    uint64_t unit;
+    uint64_t frame_size;
+    uint64_t size;
 };

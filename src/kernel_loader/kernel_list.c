@@ -24,17 +24,9 @@ const void *hip_kernel_loader_register(const void *wrapper) {
     return __hipRegisterFatBinary(wrapper);
 }
 
-const void *hip_kernel_loader_register_on_demand(const void *wrapper) {
-    return __hipRegisterFatBinary(wrapper);
-}
-
 void __hipRegisterFunction(const void *wrapper, const void *stub, const char *kernel) {
     (void)stub;
     print(wrapper, kernel);
-}
-
-void hip_kernel_loader_register_kernel(const void *wrapper, const void *stub, const char *kernel) {
-    __hipRegisterFunction(wrapper, stub, kernel);
 }
 
 // The real ones would take our handle for one of HIP's.

@@ -1,37 +1,37 @@
 // A split library in this process, with the packs found beside it.
 #pragma once
 
-#include <stddef.h>
+#include <atomic>
+#include <map>
 
+#include "offload_bundle.h"
 #include "pack.h"
 #include "topology.h"
 
-struct library {
-    struct library *next;
-    const void *base;
-    struct descriptor descriptor;
-    struct topology topology;
-    char *packs_folder;
-    char *prefix; // of its environment, with a closing slash
-    struct pack *packs;
-    size_t pack_count;
-    // For each unit, the offload bundle that the compiler would have put in the library. HIP
-    // reads them for as long as the process lives.
-    char **bundles;
+// Never freed: HIP reads the bundles at any time, and the library may be opened again.
+struct SplitLibrary {
+    // Reads the packs for this machine's GPUs.
+    SplitLibrary(const std::string &path, const Descriptor &descriptor);
+
+    std::string folder() const { return path.substr(0, path.rfind('/') + 1); }
+    // Of its environment.
+    std::string prefix() const { return path.substr(0, path.rfind('/', folder().size() - 2) + 1); }
+    std::string pack_path(const std::string &gfx) const;
+
+    const std::string path;
+    const Descriptor descriptor;
+    const std::vector<Gpu> gpus;
+    std::map<std::string, Pack> packs; // by target
+    std::vector<std::string> bundles;  // by unit
+    std::vector<FatBinary> fat_binaries;
+
+    // Where it is mapped, or last was.
+    std::atomic<const char *> begin{}, end{};
+    // For each device that was asked about, its problem or an empty text.
+    std::atomic<const std::string *> verdicts[128]{};
+    std::atomic<bool> reported[128]{};
+    SplitLibrary *next = nullptr;
 };
 
-// Reads the packs for this machine's GPUs. With `on_demand`, every bundle stays blank for now.
-struct library *library_open(const char *path, const void *base, const struct descriptor *host,
-                             bool on_demand);
-
-// Fills a blank bundle. False if that shows a pack to be damaged.
-bool library_unpack_unit(struct library *library, uint32_t unit);
-
-// The pack that was read for a target, or NULL.
-const struct pack *library_pack(const struct library *library, const char *gfx);
-
-// Where that pack belongs. The text lasts until the thread's next call.
-const char *library_pack_path(const struct library *library, const char *gfx);
-
-// For memory without which the library cannot load at all.
-void *must_have(void *allocation);
+// Absolute and with no `..`. The file itself may be a link into a package cache, where no pack is.
+std::string plain_path(const std::string &path);

@@ -1,44 +1,36 @@
 #include "manifest.h"
 
-#include <sys/stat.h>
-
-#include <fstream>
-#include <map>
-#include <mutex>
+#include <cstring>
 #include <nlohmann/json.hpp>
+
+#include "mapped_file.h"
 
 namespace {
 
-// Sizes only: hashing them all would take up to a second at each start. rocm-doctor does that.
-std::string first_fault(const std::string &prefix, const std::string &package) {
-    std::string manifest_path = prefix + "share/rocm-stack/manifests/" + package + ".json";
-    std::ifstream file(manifest_path);
-    if (!file) return "";
+std::string unreadable(const MappedFile &file) {
+    return file.error == ENOENT ? " is missing" : std::string(" cannot be read: ") + strerror(file.error);
+}
+
+std::string first_fault(const std::string &prefix, const std::string &path) {
+    MappedFile manifest(path);
+    if (manifest.error) return "The list of kernel files " + path + unreadable(manifest);
     try {
-        auto manifest = nlohmann::json::parse(file);
-        for (auto &[name, entry] : manifest.at("files").items()) {
-            struct stat status;
-            if (stat((prefix + name).c_str(), &status))
-                return "The kernel file " + prefix + name + " is missing";
-            if (status.st_size != entry.at("size").get<off_t>())
+        const auto files = nlohmann::json::parse(manifest.content).at("files");
+        for (const auto &[name, entry] : files.items()) {
+            MappedFile file(prefix + name);
+            if (file.error) return "The kernel file " + prefix + name + unreadable(file);
+            if (file.content.size() != entry.at("size") || crc32_of(file.content) != entry.at("crc32"))
                 return "The kernel file " + prefix + name + " is damaged, or from another build";
         }
-    } catch (const std::exception &) {
-        return "The list of kernel files " + manifest_path + " is damaged";
+    } catch (const nlohmann::json::exception &) {
+        return "The list of kernel files " + path + " is damaged";
     }
     return "";
 }
 
 } // namespace
 
-const char *manifest_problem(const char *prefix, const char *package) {
-    // Never freed: a library may launch from its destructors.
-    static auto &problems = *new std::map<std::string, std::string>;
-    static std::mutex mutex;
-    std::lock_guard lock(mutex);
-    auto [entry, is_new] = problems.try_emplace(std::string(prefix) + package);
-    std::string &problem = entry->second;
-    if (is_new && !(problem = first_fault(prefix, package)).empty())
-        problem += std::string(".\nFix: conda install --force-reinstall ") + package;
-    return problem.empty() ? nullptr : problem.c_str();
+std::string manifest_problem(const std::string &prefix, const std::string &package) {
+    std::string fault = first_fault(prefix, manifest_path(prefix, package));
+    return fault.empty() ? "" : fault + reinstall(package);
 }

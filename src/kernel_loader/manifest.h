@@ -1,14 +1,16 @@
 // Compares a kernel package's files with the manifest that it ships.
 #pragma once
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include <string>
 
-// The first file that is missing or has the wrong size, as a cause and a fix, or NULL. A package
-// with no manifest has no problem. Each is looked at once, and the text lasts.
-const char *manifest_problem(const char *prefix, const char *package);
-
-#ifdef __cplusplus
+inline std::string manifest_path(const std::string &prefix, const std::string &package) {
+    return prefix + "share/rocm-stack/manifests/" + package + ".json";
 }
-#endif
+
+// The end of a cause, and its fix.
+inline std::string reinstall(const std::string &package) {
+    return ".\nFix: conda install --force-reinstall " + package;
+}
+
+// The first file that is missing or damaged, as a cause and a fix, or an empty text.
+std::string manifest_problem(const std::string &prefix, const std::string &package);

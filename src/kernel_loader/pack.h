@@ -1,24 +1,25 @@
 // Reads and checks one kernel pack.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "format.h"
 
-struct pack {
-    char gfx[24];
-    const char *_Atomic refusal; // why it cannot be used, or NULL
-    struct pack_table *table; // NULL if that is refused
-    char **code;              // where each entry's code object goes
-    char *file;               // mapped while any of it is still packed
-    size_t file_size, frames_at;
+struct Code {
+    std::string bundle_id;
+    std::string_view frame;
+    uint64_t size;
 };
 
-// Reads the table. The caller sets `gfx` before, and `code` after.
-void pack_open(struct pack *pack, const char *path, const struct descriptor *host);
+// The code objects of each unit. A unit has several for a target with several modes.
+using Units = std::vector<std::vector<Code>>;
 
-// Refuses the whole pack if that unit's code is damaged, and then returns false.
-bool pack_unpack(struct pack *pack, uint32_t unit);
+struct Pack {
+    std::string refusal; // why it cannot be used, if so
+    std::string same_code;
+};
 
-void pack_close_file(struct pack *pack);
+// Adds the pack's code to `units`, unless it is refused. The frames point into `file`.
+Pack read_pack(std::string_view file, const std::string &gfx, const Descriptor &host, Units &units);

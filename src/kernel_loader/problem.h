@@ -5,5 +5,5 @@
 
 #include "library.h"
 
-// A cause and a fix, or NULL. The text lasts until the thread's next call.
-const char *library_problem(const struct library *library, hipDeviceProp_t gpu);
+// A cause and a fix, or an empty text.
+std::string library_problem(const SplitLibrary &library, const hipDeviceProp_t &device);

@@ -1,7 +1,6 @@
 // Shows rocBLAS a relabelled target as its origin, and leads the file names that rocBLAS makes
 // of that back to the GPU's own copies. See docs/tensile.md.
 
-#include <dlfcn.h>
 #include <glob.h>
 #include <hip/hip_runtime_api.h>
 #include <unistd.h>
@@ -21,11 +20,8 @@ struct Names {
 
 Names names_of(const hipDeviceProp_t &properties, const void *in_rocblas) {
     std::string own(properties.gcnArchName, strcspn(properties.gcnArchName, ":")), origin;
-    Dl_info rocblas;
-    if (dladdr(in_rocblas, &rocblas)) {
-        std::string library = rocblas.dli_fname, folder = library.substr(0, library.rfind('/') + 1);
-        std::ifstream(folder + "hip-kernels/" + own + "/tensile-origin") >> origin;
-    }
+    if (const SplitLibrary *rocblas = library_at(in_rocblas))
+        std::ifstream(rocblas->folder() + "hip-kernels/" + own + "/tensile-origin") >> origin;
     return {own, origin.size() == own.size() ? origin : own};
 }
 
@@ -48,6 +44,17 @@ std::string renamed(std::string path, const std::string &from, const std::string
 
 std::string own_copy(const std::string &path, const Names &names) {
     return renamed(path, names.origin, names.own);
+}
+
+// rocBLAS puts its folder into a pattern as it is, though it may be named like `env [1]`.
+std::string with_literal_folder(const std::string &pattern) {
+    size_t name_at = pattern.rfind('/') + 1;
+    std::string folder;
+    for (char sign : pattern.substr(0, name_at)) {
+        if (strchr("\\*?[", sign)) folder += '\\';
+        folder += sign;
+    }
+    return folder + pattern.substr(name_at);
 }
 
 } // namespace
@@ -75,7 +82,7 @@ EXPORT int hip_kernel_loader_access(const char *path, int mode) {
 EXPORT int hip_kernel_loader_glob(const char *pattern, int flags,
                                   int (*on_error)(const char *, int), glob_t *found) {
     Names names = current_names(CALLER);
-    int status = glob(own_copy(pattern, names).c_str(), flags, on_error, found);
+    int status = glob(with_literal_folder(own_copy(pattern, names)).c_str(), flags, on_error, found);
     // Tensile remembers by name which files it has loaded.
     for (size_t i = 0; !status && i < found->gl_pathc; i++)
         strcpy(found->gl_pathv[i], renamed(found->gl_pathv[i], names.own, names.origin).c_str());

@@ -150,7 +150,7 @@ def flip(data, at):
         (lambda data: flip(data, 0), "is damaged"),
         (lambda data: flip(data, 50), "is damaged"),
         (lambda data: flip(data, -200), "is damaged"),
-        (lambda data: data[:8] + struct.pack("<I", 2) + data[12:], "has a format"),
+        (lambda data: data[:8] + struct.pack("<I", 3) + data[12:], "has a format"),
     ],
     ids=["empty", "cut table", "cut code", "magic", "table", "code", "newer format"],
 )
@@ -172,16 +172,26 @@ def with_extra_unit(dev, host, source, *flags):
     return write_pack(host, dev, "gfx1100", "source 1", [library])
 
 
-@pytest.mark.parametrize(("more", "result"), [("", RIGHT), (ASKING, "FAILED")], ids=["no", "asks"])
-def test_only_a_library_that_just_launches_leaves_unused_units_packed(dev, host, more, result):
-    pack = with_extra_unit(dev, host, UNIT.format(name="unused", formula="1") + more)
+def test_damage_to_a_unit_that_is_not_used_refuses_the_pack_too(dev, host):
+    pack = with_extra_unit(dev, host, UNIT.format(name="unused", formula="1"))
     pack.write_bytes(flip(pack.read_bytes(), -200))
-    assert results(compute(dev, host, "gfx1100")) == [result]
+    assert results(compute(dev, host, "gfx1100")) == ["FAILED"]
 
 
-def test_every_unit_is_unpacked_if_hip_is_told_to_load_all_at_once(dev, host):
-    with_extra_unit(dev, host, UNIT.format(name="unused", formula="1"))
-    assert results(compute(dev, host, "gfx1100", HIP_ENABLE_DEFERRED_LOADING="0")) == [RIGHT]
+@pytest.mark.parametrize(("same_code", "runs"), [(["gfx1030", "gfx1031"], True), ([], False)])
+def test_an_override_is_taken_only_for_a_chip_that_gets_the_same_code(
+    dev, host, compiled, same_code, runs
+):
+    write_pack(host, dev, "gfx1030", "source 1", [compiled["gfx1030"]], same_code=same_code)
+    script = """
+import ctypes as c, sys
+library = c.CDLL(sys.argv[1])
+library.hip_kernel_loader_problem.restype = c.c_char_p
+print(library.hip_kernel_loader_problem(library.compute, 0))
+"""
+    command = *on_virtual(dev, "gfx1031"), dev / "bin/python", "-c", script, host
+    output = bare(*command, env={"HSA_OVERRIDE_GFX_VERSION": "10.3.0"}).stdout
+    assert output == "None\n" if runs else "whose code it cannot safely run" in output
 
 
 def test_a_library_that_asks_about_a_kernel_has_its_code_before_any_launch(dev, host):
@@ -197,6 +207,7 @@ def test_a_pack_has_no_debug_information(dev, host):
     for entry in decode(pack.read_bytes()):
         assert Elf(entry.code).section(".debug_info").size == 0
         assert b"hip_runtime.h" not in entry.code
+        assert len(entry.code) < 10_000
     assert results(compute(dev, host, "gfx1100")) == [RIGHT]
 
 

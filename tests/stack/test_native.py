@@ -58,6 +58,23 @@ def test_another_rocblas_in_the_process_does_not_redirect_tensile(stack, tmp_pat
     assert "STATUS 0" in python_on(stack, "gfx1100", script, other).stdout
 
 
+def test_hiprtc_and_hip_open_our_hip_whatever_has_the_unversioned_name(stack, compile_c, tmp_path):
+    assert not (stack / "lib/libamdhip64.so").exists()
+    trap = "__attribute__((constructor)) static void start(void) { __builtin_trap(); }"
+    compile_c(tmp_path / "libamdhip64.so", trap)
+    script = """
+import ctypes as c, sys
+rtc, program, found = c.CDLL(f"{sys.prefix}/lib/libhiprtc.so.7"), c.c_void_p(), c.c_void_p()
+assert not rtc.hiprtcCreateProgram(c.byref(program), b"__global__ void f() {}", None, 0, None, None)
+hip = c.CDLL(f"{sys.prefix}/lib/libamdhip64.so.7")
+print(rtc.hiprtcCompileProgram(program, 0, None))
+print(hip.hipGetProcAddress(b"hipMalloc", c.byref(found), 702, c.c_uint64(0), None))
+print(found.value == c.cast(hip.hipMalloc, c.c_void_p).value)
+"""
+    output = python_on(stack, "gfx1100", script, env={"LD_LIBRARY_PATH": tmp_path}).stdout
+    assert output == "0\n0\nTrue\n"
+
+
 def test_comgr_works_beside_conda_forges_llvm(dev):
     (llvm,) = dev.glob("lib/libLLVM.so.22*")
     first = "import ctypes, sys; ctypes.CDLL(sys.argv[1], ctypes.RTLD_GLOBAL)\n"

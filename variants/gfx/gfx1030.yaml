@@ -7,3 +7,7 @@ rocblas_from:
   - "debian"
 ggml_from:
   - "source"
+rocblas_same_code:
+  - "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036"
+ggml_same_code:
+  - "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036"

@@ -7,3 +7,7 @@ rocblas_from:
   - "debian"
 ggml_from:
   - "source"
+rocblas_same_code:
+  - "gfx1102 gfx1103 gfx1150 gfx1152 gfx1153"
+ggml_same_code:
+  - "gfx1102"

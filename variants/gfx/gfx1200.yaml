@@ -7,3 +7,7 @@ rocblas_from:
   - "debian"
 ggml_from:
   - "source"
+rocblas_same_code:
+  - "gfx1200"
+ggml_same_code:
+  - "gfx1200"

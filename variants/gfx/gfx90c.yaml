@@ -7,3 +7,7 @@ rocblas_from:
   - "gfx900"
 ggml_from:
   - "source"
+rocblas_same_code:
+  - "gfx900 gfx90c"
+ggml_same_code:
+  - "gfx90c"

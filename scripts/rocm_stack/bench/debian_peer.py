@@ -61,11 +61,13 @@ class DebianPeers:
 
     @cached_property
     def rocblas(self) -> DebianRoot:
-        """The very packages that ours are made from, unchanged."""
-        rocm = self.variants.default_rocm
-        values, locked = self.variants.values(rocm), read_lock(self.variants.root).rocm[rocm]
-        suites = variant_keys.suites(values)
-        return self._root("rocblas", suites, [values["rocblas_deb"]], [*locked.debs.values()])
+        return self.rocm(self.variants.default_rocm, "rocblas_deb")
+
+    def rocm(self, version: str, *keys: str) -> DebianRoot:
+        """The very packages that ours are made from, unchanged. `keys` are their variant keys."""
+        values, locked = self.variants.values(version), read_lock(self.variants.root).rocm[version]
+        packages = [values[key] for key in keys]
+        return self._root("rocm", variant_keys.suites(values), packages, [*locked.debs.values()])
 
     def _root(
         self, name: str, suites: Sequence[str], packages: Sequence[str], locked: Sequence[Deb]

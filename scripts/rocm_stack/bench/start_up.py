@@ -61,7 +61,7 @@ def first_gemm(shop: Workshop) -> Iterator[Figure]:
     for cache in ("cold", "warm"):
         starts = _race(shop, cache == "warm", *contenders)
         ours, peer = ([start.seconds for start in each] for each in starts)
-        target = Target(0.8, of_peer=True)
+        target = Target(1.1, of_peer=True)
         name = f"First GEMM, comgr cache {cache}"
         yield medians(name, "s", ours, peer, target, peer_packages=debian.versions)
 

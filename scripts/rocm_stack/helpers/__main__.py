@@ -7,18 +7,20 @@ from pathlib import Path
 
 from . import (
     HelperError,
-    copy_kernels,
+    debian,
     floors,
     kernel_pack,
     notice,
+    pci_ids,
     private_libraries,
     repackage,
     self_test,
     split,
+    texts,
 )
 from .compact import compact
 from .elf import Elf
-from .linking import weaken_imports
+from .linking import add_needed, redirect_imports, search_own_folder, weaken_imports
 from .relabel import Relabel
 
 
@@ -71,9 +73,23 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser("compact", help="after the last edit, remove what they left")
     command.add_argument("library")
 
-    command = commands.add_parser("copy-kernels", help="compile HIP's own kernels for a target")
-    command.add_argument("library", help="HIP")
-    command.add_argument("--gfx", required=True)
+    command = commands.add_parser("headers", help="unpack a package's headers, to compile with")
+    command.add_argument("deb", type=Path)
+    command.add_argument("folder", type=Path)
+
+    command = commands.add_parser("guard", help="have a library call another as it loads")
+    command.add_argument("library")
+    command.add_argument("guard", help="the soname of a file beside it")
+    command.add_argument("function", help="which must pass the call on to rocm-compat")
+
+    command = commands.add_parser("own-hip", help="have a library open the HIP beside it")
+    command.add_argument("library")
+
+    command = commands.add_parser("silence-leaks", help="remove ROCR's warnings at exit")
+    command.add_argument("library")
+
+    command = commands.add_parser("pci-ids", help="copy out ROCR's table of PCI ids")
+    command.add_argument("library")
 
     command = commands.add_parser("split", help="cut the device code out of a library")
     command.add_argument("library")
@@ -87,6 +103,9 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("library")
     command.add_argument("device_code", nargs="+", type=Path, help="in link order")
     command.add_argument("--source-id", required=True)
+    command.add_argument(
+        "--same-code", default="", metavar="TARGETS", help="all that get this code, with spaces"
+    )
     _add_target(command)
 
     command = commands.add_parser("tensile", help="install one target's Tensile files")
@@ -115,6 +134,9 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
             return list(repackage.relocate(files))
         case "unpack":
             repackage.unpack(args.folder, args.only, [])
+            return []
+        case "headers":
+            debian.unpack(args.deb, args.folder, lambda path: path.startswith("include/"))
             return []
         case "tensile":
             from . import tensile  # Only this recipe installs msgpack.
@@ -155,13 +177,24 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
             compact(elf)
             elf.write(library)
             return []
-        case "copy-kernels":
-            return copy_kernels.record(library, prefix, args.gfx)
+        case "guard":
+            search_own_folder(library.with_name(args.guard))
+            redirect_imports(library, {floors.ON_LOAD: args.function})
+            add_needed(library, args.guard)
+            return [f"{library.name}: calls {args.guard} as it loads"]
+        case "own-hip":
+            return texts.open_own_hip(library, _the_library(prefix, "lib/libamdhip64.so.*"))
+        case "silence-leaks":
+            return texts.silence_leak_warnings(library)
+        case "pci-ids":
+            return pci_ids.write(library)
         case "split":
             return split.split(library, prefix, args.package, args.source_id, args.tensile)
         case _:
             code, relabel = args.device_code, _relabel(args)
-            pack = kernel_pack.write_pack(library, prefix, args.gfx, args.source_id, code, relabel)
+            pack = kernel_pack.write_pack(
+                library, prefix, args.gfx, args.source_id, code, relabel, args.same_code.split()
+            )
             what = relabel or f"{args.gfx} code"
             return [f"{pack.name}: from {library.name}, its {what}, without debug information"]
 

@@ -14,6 +14,7 @@ from .symbol_versions import imports
 LIBSTDCXX_FLOOR = {"GLIBCXX": "3.4.30", "CXXABI": "1.3.13"}
 
 COMPAT_LIBRARY = "librocm_compat.so.1"
+ON_LOAD = "rocm_compat_on_load"
 
 # Add a symbol only after reading how the two differ.
 _REVIEWED = {
@@ -73,7 +74,7 @@ def stand_in(library: Path, name: str, replacement: str) -> None:
 def bind_to_ours(library: Path) -> None:
     """Have rocm-compat undo any binding to another ROCm, before the library's constructors run."""
     # Every library calls this profiling hook first, if anything defines it.
-    stand_in(library, "__gmon_start__", "rocm_compat_on_load")
+    stand_in(library, "__gmon_start__", ON_LOAD)
 
 
 def drop_dependencies(

@@ -4,6 +4,7 @@ The layout is that of src/kernel_loader/format.h; docs/kernel-packs.md explains 
 """
 
 import struct
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,8 +20,9 @@ from .split import FORMAT, Descriptor
 
 _MAGIC = b"HIPKPACK"
 _PRELUDE = struct.Struct("<8sII")
-_TABLE = struct.Struct("<32s24sQ")
-_ENTRY = struct.Struct("<64sQQQQ")
+_TABLE = struct.Struct("<32s24s256sQ")
+_ENTRY = struct.Struct("<64sQQQ")
+_SECTION_ALIGNMENT = 8
 # Higher levels save a few percent and take minutes.
 _ZSTD_LEVEL = 12
 
@@ -32,31 +34,33 @@ class Entry:
     code: bytes
 
 
-def encode(gfx: str, host_fingerprint: bytes, entries: Sequence[Entry]) -> bytes:
-    compressor = zstandard.ZstdCompressor(level=_ZSTD_LEVEL, write_checksum=True)
-    table, frames = _TABLE.pack(host_fingerprint, gfx.encode(), len(entries)), bytearray()
-    for entry in entries:
-        frame = compressor.compress(entry.code)
-        sizes = len(frames), len(frame), len(entry.code)
-        table += _ENTRY.pack(entry.entry_id.encode(), entry.unit, *sizes)
-        frames += frame
-    table_frame = compressor.compress(table)
-    return _PRELUDE.pack(_MAGIC, FORMAT, len(table_frame)) + table_frame + frames
+def encode(
+    gfx: str, host_fingerprint: bytes, entries: Sequence[Entry], same_code: Sequence[str] = ()
+) -> bytes:
+    targets = " ".join(same_code).encode()
+    if len(targets) > 256:
+        raise HelperError(f"a pack cannot name {len(same_code)} targets with the same code")
+    compressor = zstandard.ZstdCompressor(level=_ZSTD_LEVEL)
+    frames = [compressor.compress(entry.code) for entry in entries]
+    rows = [
+        _ENTRY.pack(entry.entry_id.encode(), entry.unit, len(frame), len(entry.code))
+        for entry, frame in zip(entries, frames, strict=True)
+    ]
+    table = _TABLE.pack(host_fingerprint, gfx.encode(), targets, len(entries))
+    rest = b"".join([table, *rows, *frames])
+    return _PRELUDE.pack(_MAGIC, FORMAT, zlib.crc32(rest)) + rest
 
 
 def decode(pack: bytes) -> list[Entry]:
-    try:
-        magic, version, table_size = _PRELUDE.unpack_from(pack)
-        if (magic, version) != (_MAGIC, FORMAT):
-            raise HelperError(f"this is not a kernel pack of format {FORMAT}")
-        frames = pack[_PRELUDE.size + table_size :]
-        table = zstandard.decompress(pack[_PRELUDE.size : _PRELUDE.size + table_size])
-        return [
-            Entry(name.rstrip(b"\0").decode(), unit, zstandard.decompress(frames[at : at + size]))
-            for name, unit, at, size, _ in _ENTRY.iter_unpack(table[_TABLE.size :])
-        ]
-    except (struct.error, zstandard.ZstdError) as error:
-        raise HelperError(f"a kernel pack is damaged: {error}") from None
+    rest = pack[_PRELUDE.size :]
+    if not rest or _PRELUDE.unpack_from(pack) != (_MAGIC, FORMAT, zlib.crc32(rest)):
+        raise HelperError(f"this is not a whole kernel pack of format {FORMAT}")
+    at, entries = _TABLE.size + _TABLE.unpack_from(rest)[-1] * _ENTRY.size, []
+    for name, unit, size, _ in _ENTRY.iter_unpack(rest[_TABLE.size : at]):
+        code = zstandard.decompress(rest[at : at + size])
+        entries.append(Entry(name.rstrip(b"\0").decode(), unit, code))
+        at += size
+    return entries
 
 
 def match_units(units: Sequence[Unit], defined: Sequence[frozenset[str]]) -> Iterator[int]:
@@ -80,12 +84,16 @@ def match_units(units: Sequence[Unit], defined: Sequence[frozenset[str]]) -> Ite
 
 
 def without_debug_information(code: bytes) -> bytes:
-    """Its sections become empty, and their bytes zeros, which cost nothing in a pack."""
+    """Its sections become empty. Their bytes go, as far as nothing that is loaded must move."""
     elf = Elf(code)
+    loaded_end = max(segment.offset + segment.file_size for segment in elf.segments)
     for section in elf.sections:
         if elf.string(elf.section_names, section.name).startswith(".debug_"):
-            elf.put(section.offset, bytes(section.size))
+            start, size = section.offset, section.size
+            elf.put(start, bytes(size))
             section.size = 0
+            if start >= loaded_end:
+                elf.cut(start, start + size - size % _SECTION_ALIGNMENT)
     return bytes(elf.encoded())
 
 
@@ -123,6 +131,7 @@ def write_pack(
     source_id: str,
     device_code: Iterable[Path],
     relabel: Relabel | None = None,
+    same_code: Sequence[str] = (),
 ) -> Path:
     """Pack the code in unsplit libraries, bundles or packs, and put it beside the library."""
     descriptor = Descriptor.read(library)
@@ -137,5 +146,5 @@ def write_pack(
         entries += [Entry(entry_id, unit, code) for unit, code in enumerate(stripped)]
     pack = library.parent / "hip-kernels" / gfx / f"{descriptor.library}.pack"
     pack.parent.mkdir(parents=True, exist_ok=True)
-    pack.write_bytes(encode(gfx, descriptor.fingerprint, entries))
+    pack.write_bytes(encode(gfx, descriptor.fingerprint, entries, same_code))
     return pack

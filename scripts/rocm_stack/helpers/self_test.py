@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,6 +24,13 @@ def _matching(prefix: Path, patterns: Sequence[str]) -> list[str]:
     return paths
 
 
+def _describe(file: Path) -> dict[str, int | str]:
+    content = file.read_bytes()
+    # The kernel loader checks the CRC in each process, for which SHA-256 is too slow.
+    sums = {"sha256": hashlib.sha256(content).hexdigest(), "crc32": zlib.crc32(content)}
+    return {"size": len(content), **sums}
+
+
 def add_self_test(
     prefix: Path,
     package: str,
@@ -40,13 +48,7 @@ def add_self_test(
         "binaries": _matching(prefix, binaries),
         "dlopen": _matching(prefix, dlopen),
         "gfx": gfx,
-        "files": {
-            path: {
-                "size": (prefix / path).stat().st_size,
-                "sha256": hashlib.sha256((prefix / path).read_bytes()).hexdigest(),
-            }
-            for path in _matching(prefix, files)
-        },
+        "files": {path: _describe(prefix / path) for path in _matching(prefix, files)},
     }
     manifest_file = prefix / f"share/rocm-stack/manifests/{package}.json"
     manifest_file.parent.mkdir(parents=True, exist_ok=True)

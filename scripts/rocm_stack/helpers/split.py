@@ -3,7 +3,6 @@
 The layouts are those of src/kernel_loader/format.h; docs/kernel-packs.md explains them.
 """
 
-import re
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,21 +14,12 @@ from .kernel_list import Unit, fingerprint, list_units
 from .linking import add_needed, patchelf, redirect_imports, search_own_folder
 from .symbol_versions import imports
 
-FORMAT = 1
+FORMAT = 2
 _LOADER = "lib/libhip_kernel_loader.so"
 _REDIRECTS = {
     "__hipRegisterFatBinary": "hip_kernel_loader_register",
     "hipLaunchKernel": "hip_kernel_loader_launch",
 }
-_ON_DEMAND_REDIRECTS = {
-    "__hipRegisterFatBinary": "hip_kernel_loader_register_on_demand",
-    "__hipRegisterFunction": "hip_kernel_loader_register_kernel",
-}
-# HIP's functions that may take a kernel or a device variable, whose code must then be unpacked.
-_NEEDS_CODE = re.compile(
-    r"__hipRegister(?!FatBinary|Function)|hip(?!Module|ExtModule|LaunchKernel$)"
-    r"\w*(Func|Occupancy|Launch(?!Host)|Symbol|Kernel|ProcAddress|EntryPoint)"
-)
 _IFSTREAM_OF_STRING = (
     "_ZNSt14basic_ifstreamIcSt11char_traitsIcEEC1ERKNSt7__cxx1112basic_stringIcS1_SaIcEEE"
     "St13_Ios_Openmode"
@@ -39,14 +29,13 @@ _TENSILE_REDIRECTS = {
     "hipGetDevicePropertiesR0600": "hip_kernel_loader_device_properties",
     "getenv": "hip_kernel_loader_getenv",
     "abort": "hip_kernel_loader_abort",
-    "hipModuleLoadData": "hip_kernel_loader_load_module",
     "access": "hip_kernel_loader_access",
     "glob": "hip_kernel_loader_glob",
     _IFSTREAM_OF_STRING: "hip_kernel_loader_open_stream",
 }
 
 _SECTION_NAME = ".hip_packs"
-_DESCRIPTOR = struct.Struct("<II32s64s64s")
+_DESCRIPTOR = struct.Struct("<II32s64s64sI")
 _WRAPPER_START = struct.Struct("<4sI")
 _WRAPPER_LINK_AT = 16
 
@@ -59,18 +48,23 @@ class Descriptor:
     fingerprint: bytes
     library: str
     package: str
+    has_data_files: bool
 
     def encode(self) -> bytes:
         names = self.library.encode(), self.package.encode()
         if max(map(len, names)) > 63:
             raise HelperError(f"{self.library} and {self.package} may have at most 63 bytes each")
-        return _DESCRIPTOR.pack(FORMAT, self.unit_count, self.fingerprint, *names)
+        return _DESCRIPTOR.pack(
+            FORMAT, self.unit_count, self.fingerprint, *names, self.has_data_files
+        )
 
     @classmethod
     def read(cls, library: Path) -> "Descriptor":
         elf = Elf.read(library)
-        _, count, digest, *names = _DESCRIPTOR.unpack(elf.contents(elf.section(_SECTION_NAME)))
-        return cls(count, digest, *(name.rstrip(b"\0").decode() for name in names))
+        content = elf.contents(elf.section(_SECTION_NAME))
+        _, count, digest, *names, has_data_files = _DESCRIPTOR.unpack(content)
+        name, package = (name.rstrip(b"\0").decode() for name in names)
+        return cls(count, digest, name, package, bool(has_data_files))
 
 
 def split(library: Path, prefix: Path, package: str, source_id: str, tensile: bool) -> list[str]:
@@ -79,15 +73,13 @@ def split(library: Path, prefix: Path, package: str, source_id: str, tensile: bo
     search_own_folder(library)
     units = list_units(library, prefix)
     name = library.name.partition(".so")[0]
-    descriptor = Descriptor(len(units), fingerprint(units, source_id), name, package).encode()
+    descriptor = Descriptor(len(units), fingerprint(units, source_id), name, package, tensile)
 
     # patchelf goes first: it can corrupt a file that has already been cut.
     imported = imports(Elf.read(library))
     if tensile and (missing := _TENSILE_REDIRECTS.keys() - imported):
         raise HelperError(f"{library.name} no longer imports {min(missing)}: see docs/tensile.md")
     wanted = _REDIRECTS | (_TENSILE_REDIRECTS if tensile else {})
-    if not any(map(_NEEDS_CODE.match, imported)):
-        wanted |= _ON_DEMAND_REDIRECTS
     redirects = {old: new for old, new in wanted.items() if old in imported}
     redirect_imports(library, redirects)
     add_needed(library, patchelf(prefix / _LOADER, "--print-soname").strip())
@@ -96,7 +88,7 @@ def split(library: Path, prefix: Path, package: str, source_id: str, tensile: bo
     section = elf.section(".hip_fatbin")
     _link_wrappers(elf, units, section.address)
     elf.put(elf.section_names.offset + section.name, _SECTION_NAME.encode() + b"\0")
-    shrink_section(elf, section, descriptor)
+    shrink_section(elf, section, descriptor.encode())
     elf.write(library)
 
     if list_units(library, prefix) != units:

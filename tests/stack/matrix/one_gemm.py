@@ -11,6 +11,7 @@ NORMAL, TO_DEVICE, TO_HOST = 111, 1, 2
 Matrix = c_float * 4
 
 parser = argparse.ArgumentParser()
+parser.add_argument("--library", default=next(Path(sys.prefix).glob("lib/libhipblas.so.?")))
 parser.add_argument("--preload", action="store_true")
 parser.add_argument("--before", metavar="MODULE")
 parser.add_argument("--after", metavar="MODULE")
@@ -32,7 +33,7 @@ def upload(*values):
 
 if options.before:
     importlib.import_module(options.before)
-blas = ctypes.CDLL(*Path(sys.prefix).glob("lib/libhipblas.so.?"))
+blas = ctypes.CDLL(options.library)
 if options.preload:
     blas.rocblas_initialize()
 if options.after:

@@ -5,13 +5,25 @@ import shutil
 import pytest
 
 from matrix_cases import each_version
-from user import ROOT, bare, dispatches, on_virtual, run
+from user import ROOT, bare, dispatches, on_virtual, run, scratch_copy
 
 pytestmark = pytest.mark.parametrize(("rocm", "gpus"), each_version("gfx1100"))
 
 ONE_GEMM = ROOT / "tests/stack/matrix/one_gemm.py"
 RIGHT = "the GEMM is right"
 TMPDIR_ERROR = "HIP cannot start: it needs a temporary folder"
+DAMAGES = {
+    "missing": None,
+    "truncated": lambda content: content[:100],
+    "flipped": lambda content: content[:-99] + bytes([content[-99] ^ 1]) + content[-98:],
+}
+
+
+def spoil(file, damage):
+    content = file.read_bytes()
+    file.unlink()
+    if change := DAMAGES[damage]:
+        file.write_bytes(change(content))
 
 
 @pytest.fixture
@@ -38,7 +50,7 @@ def assert_refused(result, *words):
 
 
 def test_a_healthy_stack_says_nothing(gemm):
-    assert gemm().stdout.startswith(RIGHT)
+    assert gemm().stdout == f"{RIGHT}\n"
 
 
 def test_a_gpu_with_no_kernels_gets_no_handle(gemm):
@@ -49,10 +61,26 @@ def test_rocblas_initialize_then_exits_and_does_not_abort(gemm):
     assert_refused(gemm("gfx1031", "--preload"), "Fix: conda install rocm-gfx1031")
 
 
-def test_no_kernel_runs_under_an_override_across_generations(gemm, trace):
-    result = gemm("gfx1031", HSA_OVERRIDE_GFX_VERSION="11.0.0")
-    assert_refused(result, "Fix: unset HSA_OVERRIDE_GFX_VERSION, and conda install rocm-gfx1031")
+@pytest.mark.parametrize("chip", ["gfx1031", "gfx1103", "gfx1101"])
+@pytest.mark.parametrize("variable", ["HSA_OVERRIDE_GFX_VERSION", "HSA_OVERRIDE_GFX_VERSION_1"])
+def test_no_kernel_runs_under_an_override_to_another_chips_code(gemm, trace, chip, variable):
+    result = gemm(chip, **{variable: "11.0.0"})
+    assert_refused(result, f"Fix: unset {variable}, and conda install rocm-{chip}")
     assert dispatches(trace) == []
+
+
+def test_an_override_spares_the_gpu_that_really_is_that_target(gemm):
+    assert_right(gemm("gfx1100,gfx1036", HSA_OVERRIDE_GFX_VERSION="11.0.0"))
+
+
+def test_a_gpu_that_failed_its_self_test_is_refused_until_it_passes(gemm, blas):
+    doctor = blas / "bin/rocm-doctor", "matmul"
+    faulty = on_virtual(blas, "gfx1100,gfx1100", "--fault=wrong-result=0")
+    assert bare(*faulty, *doctor, check=False).returncode == 1
+    assert_refused(gemm("gfx1100,gfx1100"), "self-test", "hipblasCreate returned")
+    assert_right(gemm("gfx1100,gfx1100", ROCR_VISIBLE_DEVICES="1"))
+    bare(*on_virtual(blas, "gfx1100,gfx1100"), *doctor)
+    assert_right(gemm("gfx1100,gfx1100"))
 
 
 def test_a_gfx803_does_not_disable_the_other_gpu(gemm):
@@ -69,25 +97,55 @@ def test_a_leftover_tensile_path_is_named_and_ignored(gemm):
     [
         ("TensileLibrary_lazy_gfx1100.dat", "rocblas-tensile-gfx1100"),
         ("*_gfx1100.co", "rocblas-tensile-gfx1100"),
+        ("*_gfx1100.hsaco", "rocblas-tensile-gfx1100"),
         ("*_fallback.dat", "rocblas-tensile-common"),
     ],
 )
-@pytest.mark.parametrize("kept", [None, 100], ids=["missing", "truncated"])
-def test_a_damaged_tensile_file_is_named(gemm, blas, pattern, package, kept):
+@pytest.mark.parametrize("damage", DAMAGES)
+def test_a_damaged_tensile_file_is_named(gemm, blas, pattern, package, damage):
     file = next(blas.glob(f"lib/rocblas/*/library/{pattern}"))
-    content = file.read_bytes()
-    file.unlink()
-    if kept:
-        file.write_bytes(content[:kept])
+    spoil(file, damage)
     assert_refused(gemm(), file.name, f"Fix: conda install --force-reinstall {package}")
+
+
+@pytest.mark.parametrize("name", ["libhipblas.so.?", "../lib/rocblas/../libhipblas.so.?"])
+def test_damage_is_seen_when_python_loads_the_library_by_name(gemm, blas, name):
+    spoil(next(blas.glob("lib/rocblas/*/library/*_gfx1100.co")), "flipped")
+    found = name.replace("?", next(blas.glob("lib/libhipblas.so.?")).name[-1])
+    path = f"{blas}/bin/{found}" if "/" in found else found
+    assert_refused(gemm("gfx1100", "--library", path), "--force-reinstall rocblas-tensile-gfx1100")
+
+
+@pytest.mark.parametrize(
+    ("file", "package"),
+    [
+        ("share/rocm-stack/manifests/rocblas-tensile-gfx1100.json", "rocblas-tensile-gfx1100"),
+        ("share/rocm-stack/manifests/rocblas-tensile-common.json", "rocblas-tensile-common"),
+        ("lib/hip-kernels/gfx1100/librocblas.pack", "rocblas-tensile-gfx1100"),
+    ],
+)
+def test_what_a_killed_install_left_out_is_named(gemm, blas, file, package):
+    (blas / file).unlink()
+    assert_refused(gemm(), f"{file} is missing", f"Fix: conda install --force-reinstall {package}")
+
+
+@pytest.mark.parametrize("name", ["env [1]", "what? *", "back\\slash"])
+def test_no_sign_in_the_prefix_is_taken_for_a_pattern(blas, name):
+    with scratch_copy(blas, blas.with_name(name)) as prefix:
+        result = bare(*on_virtual(blas, "gfx1100"), prefix / "bin/python", ONE_GEMM)
+    assert result.stdout == f"{RIGHT}\n"
+
+
+@pytest.mark.parametrize("setting", ["exec <&-", "exec 2>&-", "trap '' CHLD", "ulimit -n 64"])
+def test_a_gemm_is_right_in_odd_surroundings(gemm, setting):
+    assert_right(gemm(within=("/bin/bash", "-c", f'{setting}; exec "$@"', "-")))
 
 
 # Nobody can create a file in /proc, not even root.
 @pytest.mark.parametrize("folder", ["/proc/nothing", "/proc"])
 def test_an_unusable_tmpdir_and_home_do_no_harm(gemm, folder):
     within = "/usr/bin/env", f"TMPDIR={folder}", f"HOME={folder}"
-    # With an option, comgr really compiles.
-    assert_right(gemm(within=within, AMD_COMGR_CACHE="1", AMD_COMGR_DRIVER_OPTIONS_APPEND="-w"))
+    assert_right(gemm(within=within, AMD_COMGR_CACHE="1"))
 
 
 def test_with_no_writable_folder_at_all_tmpdir_is_named(gemm):

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace {
@@ -9,6 +10,7 @@ namespace {
 std::string stem_of(const std::string &path) {
     std::string stem = path.substr(path.rfind('/') + 1);
     stem = stem.substr(0, stem.find(".so"));
+    if (stem == "libamdhip") return "libamdhip64"; // The link by which hipRTC opens it.
     size_t dash = stem.rfind('-');
     bool hashed = dash != stem.npos && stem.size() - dash > 8 &&
                   stem.find_first_not_of("0123456789abcdef", dash + 1) == stem.npos;
@@ -23,6 +25,16 @@ bool Library::holds(const void *address) const {
         if (segments[i].p_type == PT_LOAD && offset - segments[i].p_vaddr < segments[i].p_memsz)
             return true;
     return false;
+}
+
+std::pair<const char *, const char *> Library::extent() const {
+    ElfW(Addr) begin = -1, end = 0;
+    for (auto each = segments; each != segments + segment_count; each++) {
+        if (each->p_type != PT_LOAD) continue;
+        begin = std::min(begin, each->p_vaddr);
+        end = std::max(end, each->p_vaddr + each->p_memsz);
+    }
+    return {reinterpret_cast<const char *>(base + begin), reinterpret_cast<const char *>(base + end)};
 }
 
 const ElfW(Phdr) *Library::segment(ElfW(Word) type) const {

@@ -20,6 +20,8 @@ struct Library {
     size_t segment_count = 0;
 
     bool holds(const void *address) const;
+    // From the start of its first segment to the end of its last.
+    std::pair<const char *, const char *> extent() const;
     const ElfW(Phdr) *segment(ElfW(Word) type) const;
     // The value of an entry in the dynamic section, or 0.
     ElfW(Xword) dynamic(ElfW(Sxword) tag) const;
