@@ -1,5 +1,7 @@
 // Stands in where HIP starts the HSA runtime, and work on a GPU.
 
+#include <unistd.h>
+
 #include <atomic>
 #include <cstdint>
 #include <cstdio>
@@ -34,25 +36,29 @@ EXPORT int rocm_compat_hsa_init() {
     return status;
 }
 
-// The runtime crashes as it cleans up after a queue for which the GPU had no memory.
+// The runtime crashes as it cleans up after a queue for which the GPU had no memory. Told that
+// there is none, HIP shares a queue that it has; with no such queue it crashes too.
 EXPORT int rocm_compat_queue_create(uint64_t gpu, uint32_t size, uint32_t type, void *callback, void *data,
                                     uint32_t private_size, uint32_t group_size, void **queue) {
-    constexpr int product_name = 0xa009, memory_available = 0xa015;
+    constexpr int node_id = 16, product_name = 0xa009, memory_available = 0xa015;
+    static std::atomic<bool> has_queue[256];
     auto ask = reinterpret_cast<int (*)(uint64_t, int, void *)>(
         original(CALLER, "hsa_agent_get_info", "hsa_iterate_agents"));
+    auto create = reinterpret_cast<decltype(&rocm_compat_queue_create)>(
+        original(CALLER, "hsa_queue_create", "hsa_iterate_agents"));
+    uint32_t node = 0;
     uint64_t available;
-    if (ask(gpu, memory_available, &available) || available) {
-        auto create = reinterpret_cast<decltype(&rocm_compat_queue_create)>(
-            original(CALLER, "hsa_queue_create", "hsa_iterate_agents"));
+    ask(gpu, node_id, &node);
+    bool is_first = !has_queue[node % std::size(has_queue)].exchange(true);
+    if (ask(gpu, memory_available, &available) || available)
         return create(gpu, size, type, callback, data, private_size, group_size, queue);
-    }
-    // HIP tries again with ever smaller queues.
-    static std::atomic<uint64_t> reported;
+    if (!is_first) return hsa_status_out_of_resources;
     char name[64] = "";
-    if (reported.exchange(gpu) != gpu && !ask(gpu, product_name, name))
-        std::fprintf(stderr,
-                     "HIP cannot start a queue on %s: the GPU's memory is full.\n"
-                     "Fix: stop the programs that use this GPU, or allocate less on it\n",
-                     name);
-    return hsa_status_out_of_resources;
+    ask(gpu, product_name, name);
+    std::fprintf(stderr,
+                 "HIP cannot start its default stream on %s, which is out of memory, and cannot go on.\n"
+                 "Fix: stop the programs that use this GPU, or allocate less on it\n",
+                 name);
+    std::fflush(nullptr);
+    _exit(1);
 }

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <sstream>
 
+#include "full_gpu.h"
 #include "hip.h"
 #include "loaded.h"
 #include "offload_bundle.h"
@@ -92,13 +93,9 @@ std::string cause(const Library &library, int current) {
     for (int device = current; device >= 0; device--)
         for (const Targets &targets : units)
             if (std::string text = wrong_target(targets, device, current); !text.empty()) return text;
-    constexpr size_t mebibyte = 1 << 20, room_for_any_code = 256 * mebibyte;
-    std::string start = " has code that HIP did not load on GPU " + std::to_string(current);
-    size_t free, total;
-    if (runtime.hipMemGetInfo_fn(&free, &total) || free > room_for_any_code)
-        return start + ".\nFix: run rocm-doctor, and this program with AMD_LOG_LEVEL=1";
-    return start + ", which is out of memory: " + std::to_string(free / mebibyte) +
-           " MiB are free.\nFix: stop the programs that use this GPU, or allocate less on it, and start again";
+    std::string full_gpu = note_if_out_of_memory(library);
+    return " has code that HIP did not load on " +
+           (full_gpu.empty() ? "GPU " + std::to_string(current) + ".\nFix: run rocm-doctor" : full_gpu);
 }
 
 } // namespace
@@ -107,10 +104,10 @@ void explain_missing_code(const void *address) {
     Process process;
     const Library &library = process.holder(address);
     int device;
-    if (!library.segments || runtime.hipGetDevice_fn(&device)) return;
-    static std::atomic<const char *> explained;
-    const char *subject = library.extent().first + device;
-    if (explained.exchange(subject) == subject) return;
+    if (!library.segments || ran_out_of_memory(address) || runtime.hipGetDevice_fn(&device)) return;
     const char *name = library.path.empty() ? program_invocation_name : library.path.c_str();
-    std::fprintf(stderr, "HIP error: %s%s\n", name, cause(library, device).c_str());
+    const std::string text = name + cause(library, device);
+    static std::atomic<size_t> last_said;
+    if (size_t said = std::hash<std::string>()(text); last_said.exchange(said) != said)
+        std::fprintf(stderr, "HIP error: %s\n", text.c_str());
 }

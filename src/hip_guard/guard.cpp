@@ -1,4 +1,4 @@
-// Turns HIP's crashes on missing code into errors. Each of HIP's functions jumps through a table
+// Turns HIP's crashes on missing code or memory into errors. Each of HIP's functions jumps through a table
 // that AMD keeps for tools to step into, and the guard replaces some entries. See docs/hooks.md.
 
 #include <cstring>
@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "explain.h"
+#include "full_gpu.h"
 #include "hip.h"
 #include "loaded.h"
 
@@ -22,24 +23,17 @@ void **register_anyway(const void *unit) {
     return handle ? handle : register_unit(unit);
 }
 
-// HIP 7 tries once to load a unit's code, and afterwards hands out its kernels though that failed.
-// Only a kernel that has loaded knows how much shared memory there is.
-bool is_loaded(hipFunction_t function) {
-    for (auto attribute : {HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES})
-        if (int bytes; runtime.hipFuncGetAttribute_fn(&bytes, attribute, function) || bytes) return true;
-    return false;
-}
-
 // Where it cannot get a kernel's code, HIP 7 takes the kernel's address for a hipFunction_t, and
 // crashes. On null it fails, and keeps the error for hipGetLastError.
 const void *kernel_or_null(const void *kernel, hipStream_t stream) {
     int current;
     // What has no name is a hipFunction_t, or a mistake for HIP to judge.
     if (!runtime.hipKernelNameRefByPtr_fn(kernel, stream) || runtime.hipGetDevice_fn(&current)) return kernel;
-    int device = stream ? runtime.hipGetStreamDeviceId_fn(stream) : current;
+    bool is_default = !stream || stream == hipStreamLegacy || stream == hipStreamPerThread;
+    int device = is_default ? current : runtime.hipGetStreamDeviceId_fn(stream);
     if (device < 0 || (device != current && runtime.hipSetDevice_fn(device))) return kernel;
     hipFunction_t function;
-    bool runnable = !runtime.hipGetFuncBySymbol_fn(&function, kernel) && is_loaded(function);
+    bool runnable = !ran_out_of_memory(kernel) && !runtime.hipGetFuncBySymbol_fn(&function, kernel);
     if (!runnable) explain_missing_code(kernel);
     if (device != current) (void)runtime.hipSetDevice_fn(current);
     return runnable ? kernel : nullptr;
@@ -53,11 +47,18 @@ hipError_t launch(const void *kernel, dim3 grid, dim3 block, void **arguments, s
 
 // For a call that fails by itself. Its argument number `subject` is a kernel or a device variable.
 template <auto entry, size_t subject, class... Arguments> hipError_t explained(Arguments... arguments) {
+    const void *address = std::get<subject>(std::tuple(arguments...));
+    if (ran_out_of_memory(address)) return hipErrorOutOfMemory;
     hipError_t status = (runtime.*entry)(arguments...);
     for (auto no_code : {hipErrorInvalidDeviceFunction, hipErrorInvalidImage, hipErrorNoBinaryForGpu,
                          hipErrorInvalidKernelFile})
-        if (status == no_code) explain_missing_code(std::get<subject>(std::tuple(arguments...)));
+        if (status == no_code) explain_missing_code(address);
     return status;
+}
+
+// HIP 7 crashes as it cleans up after a stream for which the GPU had no memory.
+template <auto entry, class... Arguments> hipError_t new_stream(Arguments... arguments) {
+    return has_room_for_a_stream() ? (runtime.*entry)(arguments...) : hipErrorOutOfMemory;
 }
 
 // Debian builds HIP without the library that would hand out the tables. But the first thing that
@@ -70,20 +71,24 @@ template <class Table> Table &table_of(const Library &hip, const char *function)
     return *reinterpret_cast<Table *(*)()>(code + 1 + sizeof distance + distance)();
 }
 
-#define LAUNCH(name) table.name##_fn = launch<&HipDispatchTable::name##_fn>
+#define GUARD(name, by) table.name##_fn = by<&HipDispatchTable::name##_fn>
 #define EXPLAIN(name, subject) table.name##_fn = explained<&HipDispatchTable::name##_fn, subject>
 
 void step_into(HipDispatchTable &table) {
     runtime = table;
-    LAUNCH(hipLaunchKernel);
-    LAUNCH(hipLaunchKernel_spt);
-    LAUNCH(hipExtLaunchKernel);
+    GUARD(hipLaunchKernel, launch);
+    GUARD(hipLaunchKernel_spt, launch);
+    GUARD(hipExtLaunchKernel, launch);
 #if HIP_VERSION_MAJOR >= 7
     table.hipLaunchKernelExC_fn = [](const hipLaunchConfig_t *config, const void *kernel, void **arguments) {
         return runtime.hipLaunchKernelExC_fn(config, config ? kernel_or_null(kernel, config->stream) : kernel,
                                              arguments);
     };
 #endif
+    GUARD(hipStreamCreate, new_stream);
+    GUARD(hipStreamCreateWithFlags, new_stream);
+    GUARD(hipStreamCreateWithPriority, new_stream);
+    GUARD(hipExtStreamCreateWithCUMask, new_stream);
     EXPLAIN(hipLaunchCooperativeKernel, 0);
     EXPLAIN(hipFuncGetAttributes, 1);
     EXPLAIN(hipFuncSetAttribute, 0);

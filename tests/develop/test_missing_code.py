@@ -87,13 +87,13 @@ def test_an_earlier_gpu_with_no_code_is_named(use):
 
 
 def test_a_launch_is_judged_by_its_streams_gpu_and_not_the_current_one(use):
-    switch = "assert not hip.hipSetDevice(1)"
-    output = use("--offload-arch=gfx1100", "gfx1100,gfx1036", "early", ["launch"], between=switch)
-    assert output.startswith("worked\n")
+    flags, switch = "--offload-arch=gfx1100", "assert not hip.hipSetDevice(0)"
+    output = use(flags, "gfx1100,gfx1036", "early", ["launch"], device=1, between=switch)
+    assert "has code for gfx1100, but GPU 1 (Virtual gfx1036) is gfx1036" in output
 
 
 def test_code_that_does_not_fit_fails_every_time_and_says_so(use):
     flags = "--offload-arch=gfx1100 -DTABLE_SIZE=4000000"
-    output = use(flags, "gfx1100", "early", LAUNCHES, between=FILL)
+    output = use(flags, "gfx1100", "early", [*LAUNCHES, *LOOKUPS], between=FILL)
     assert output.count("did not load on GPU 0, which is out of memory") == 1
-    assert output.endswith(f"{outcomes('failed', LAUNCHES)}\n0\n")
+    assert output.endswith(f"{outcomes('failed', [*LAUNCHES, *LOOKUPS])}\n0\n")

@@ -89,5 +89,13 @@ def test_a_stream_on_a_full_gpu_is_an_error(blas):
     script = COUNT + "print('status', hip.hipStreamCreate(c.byref(c.c_void_p())))"
     result = python(blas, "gfx1100", "--fault=memory-full", script=script)
     assert result.returncode == 0, result.stdout
-    assert result.stdout.count("the GPU's memory is full") == 1
+    assert result.stdout.count("GPU 0, which is out of memory") == 1
     assert "status 2\n" in result.stdout
+
+
+@on_gfx1100
+def test_the_default_stream_on_a_full_gpu_ends_the_program_with_the_cause(blas):
+    copy = "hip.hipMemcpyAsync(c.byref(count), c.byref(c.c_int()), c.c_size_t(4), 0, None)"
+    result = python(blas, "gfx1100", "--fault=memory-full", script=COUNT + copy)
+    assert result.returncode == 1, result.stdout
+    assert "Virtual gfx1100, which is out of memory" in result.stdout
