@@ -13,6 +13,7 @@ from typing import Any
 
 from rocm_stack.errors import UsageError
 from rocm_stack.variants import Variants
+from rocm_stack.yaml_file import read_within_limits
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ def render(variants: Variants, rocm: str, gfx: Sequence[str]) -> list[Package]:
         return list(render_recipe(recipe, variants.values(rocm) | overrides))
 
     recipes = sorted(file.parent for file in variants.root.glob("recipes/*/recipe.yaml"))
+    for recipe in recipes:
+        read_within_limits(recipe / "recipe.yaml")
     with ThreadPoolExecutor(4) as pool:
         packages = [*chain(*pool.map(packages_of, recipes, repeat(first)))]
         per_target = [package.recipe for package in packages if "gfx_target" in package.variant]

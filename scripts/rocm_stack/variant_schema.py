@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from rocm_stack.yaml_file import Item
+from rocm_stack.yaml_file import Item, read_within_limits
 
 # A pattern, and its description.
 _VERSION = r"[0-9]+(\.[0-9a-z]+)*", "a version such as 7.2"
@@ -51,6 +51,6 @@ def _role_keys(keys: Collection[str], whole: bool) -> Iterator[str]:
 
 
 def _words_in_recipes(root: Path) -> set[str]:
-    text = "".join(file.read_text(errors="replace") for file in root.glob("recipes/*/recipe.yaml"))
+    text = "".join(map(read_within_limits, root.glob("recipes/*/recipe.yaml")))
     expressions = re.findall(r"\$\{\{.*?\}\}|\bif:.*", text)
     return {*re.findall(r"\w+", " ".join(expressions))}

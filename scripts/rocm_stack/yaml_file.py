@@ -2,18 +2,21 @@
 
 import difflib
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
 from rocm_stack.errors import UsageError
 
+MAX_BYTES = 1 << 20
+MAX_DEPTH = 32
 _RESTORE = "restore it, for example with git restore."
 
 
@@ -95,15 +98,36 @@ class Item:
 
 def read_yaml(path: Path) -> Any:
     with _reporting(path):
-        return YAML(typ="safe", pure=True).load(path.read_text(encoding="utf-8-sig"))
+        return YAML(typ="safe", pure=True).load(read_within_limits(path))
 
 
 def read_item(path: Path) -> Item:
     with _reporting(path):
-        node = YAML(typ="base").compose(path.read_text(encoding="utf-8-sig"))
+        node = YAML(typ="base").compose(read_within_limits(path))
     if node is None:
         raise UsageError(f"{path} is empty.", _RESTORE)
     return Item(path, "the file", 1, node)
+
+
+def read_within_limits(path: Path) -> str:
+    """The text, if it is small and shallow enough: parsers go down by recursion, some in C."""
+    with _reporting(path), path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise UsageError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MiB.", _RESTORE)
+        text = content.decode("utf-8-sig")
+    depth = 0
+    # Events come without recursion. Whoever parses the text in earnest reports its mistakes.
+    with suppress(YAMLError):
+        for event in YAML(typ="base").parse(text):
+            depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
+            if depth > MAX_DEPTH:
+                raise UsageError(
+                    f"{path}, line {event.start_mark.line + 1}: it is nested deeper than the "
+                    f"limit of {MAX_DEPTH} levels.",
+                    f"flatten it, or {_RESTORE}",
+                )
+    return text
 
 
 @contextmanager
