@@ -10,6 +10,7 @@ import pytest
 from ecosystem.machines import on_new_machine
 from rocm_stack.cache import Cache
 from rocm_stack.channel import conda_forge
+from rocm_stack.sources.lock_file import read_lock
 from user import LAUNCHER, ROOT, bare, copy_checkout, edit, micromamba_create, on_virtual, run
 
 pytestmark = pytest.mark.full
@@ -79,7 +80,9 @@ def test_options_and_a_patch_for_ggml(clone):
 
 def test_another_release_of_the_bindings(clone):
     lock = commands("Another llama-cpp-python release")
-    run("sh", "-ec", lock, cwd=clone)
+    # The mirror may be a snapshot of the lock's day.
+    day = min(release.date for release in read_lock(clone).rocm.values())
+    run("sh", "-ec", f"{lock.strip()} --date {day}", cwd=clone)
     # The two ways with a patch that no longer applies: adapt it, or do without it.
     (backends,) = clone.glob("recipes/ggml/patches/0001-*")
     edit(backends, "failed to get current directory:", "current_path() failure, error-message:")

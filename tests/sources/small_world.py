@@ -169,6 +169,7 @@ class World:
         day: int = 3,
         signers: tuple[str, ...] = ("debian",),
         built_for: str = "gfx1100",
+        valid_until: str = "",
     ) -> None:
         archive, stanzas = self.server.folder / "debian", []
         for name, version in (*packages, ("debian-archive-keyring", "1")):
@@ -184,8 +185,9 @@ class World:
             )
         index = lzma.compress("\n".join(stanzas).encode(), preset=0)
         write(archive / f"dists/{suite}/main/binary-amd64/Packages.xz", index)
+        expiry = f"Valid-Until: {valid_until} 08:00:00 UTC\n" if valid_until else ""
         in_release = (
-            f"Suite: {suite}\nDate: {day} Mar 2026 08:00:00 UTC\nSHA256:\n"
+            f"Suite: {suite}\nDate: {day} Mar 2026 08:00:00 UTC\n{expiry}SHA256:\n"
             f" {sha256(index)} {len(index)} main/binary-amd64/Packages.xz\n"
         )
         write(archive / f"dists/{suite}/InRelease", signed(in_release.encode(), *signers))
@@ -207,7 +209,7 @@ class World:
         return path
 
     def lock(
-        self, llama_cpp_python: str | None = None, rocm: str = "7.2", **options: bool
+        self, llama_cpp_python: str | None = None, rocm: str = "7.2", **options: Any
     ) -> list[str]:
         variants = Variants.load(self.root)
         return refresh_lock(variants, self.cache, [rocm], self.mirror, llama_cpp_python, **options)

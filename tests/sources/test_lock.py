@@ -1,3 +1,4 @@
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -114,6 +115,31 @@ def test_a_web_page_in_place_of_an_index_is_refused(world: World) -> None:
     (world.server.folder / "debian/dists/sid/InRelease").write_text("<html>Please log in</html>")
     with pytest.raises(StackError, match="no usable dists/sid/InRelease"):
         world.lock()
+
+
+def test_an_expired_index_is_refused_unless_a_day_of_its_life_is_named(world: World) -> None:
+    before = world.checkout()
+    world.publish_suite("experimental", ("libamdhip64-7", "7.2.5-1"), valid_until="10 Mar 2026")
+    with pytest.raises(StackError, match=r"expired on 2026-03-10.*\nFix: .*--date 2026-03-03"):
+        world.lock()
+    with pytest.raises(StackError, match="expired on 2026-03-10, before 2026-03-11"):
+        world.lock(day=date(2026, 3, 11))
+    assert world.checkout() == before
+    assert world.lock(day=date(2026, 3, 10))[0].endswith("-> 7.2.5-1")
+
+
+def test_an_index_that_has_not_expired_is_taken(world: World) -> None:
+    world.publish_suite("experimental", ("libamdhip64-7", "7.2.5-1"), valid_until="10 Mar 2999")
+    assert world.lock()[0].endswith("-> 7.2.5-1")
+
+
+def test_an_index_from_before_the_lock_is_refused_unless_its_day_is_named(world: World) -> None:
+    world.publish_suite("experimental", ("libamdhip64-7", "7.2.5-1"), day=9)
+    world.lock()
+    world.publish_suite("experimental", ("libamdhip64-7", "7.2.4-1"), day=4)
+    with pytest.raises(StackError, match="from 2026-03-04, and the lock is from 2026-03-09"):
+        world.lock()
+    assert world.lock(day=date(2026, 3, 4))[0].endswith("7.2.5-1 -> 7.2.4-1")
 
 
 def test_an_update_that_loses_a_target_must_be_asked_for(world: World) -> None:

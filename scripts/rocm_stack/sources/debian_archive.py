@@ -4,6 +4,7 @@ import gzip
 import lzma
 import shutil
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO, cast
@@ -123,7 +124,8 @@ def _read_suite(
         download(Client(), Remote(name, url, listing.size, listing.sha256), path)
         try:
             with open_list(path) as lines:
-                return read_suite(lines, names, suite, listing.date)
+                found = read_suite(lines, names, suite, listing.date)
+            return replace(found, valid_until=listing.valid_until)
         except (EOFError, KeyError, ValueError, gzip.BadGzipFile, lzma.LZMAError):
             raise MismatchError("it is not a list of packages") from None
 

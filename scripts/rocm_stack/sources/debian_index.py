@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from itertools import chain, takewhile
 
@@ -24,6 +25,7 @@ class PackageList:
     path: str
     size: int
     sha256: str
+    valid_until: datetime | None
 
 
 def parse_in_release(content: bytes) -> PackageList:
@@ -33,7 +35,9 @@ def parse_in_release(content: bytes) -> PackageList:
     files = {file["name"]: file for file in stanza["SHA256"]}
     path = next((path for path in _PACKAGE_LISTS if path in files), _PACKAGE_LISTS[0])
     names = tuple(stanza[field] for field in ("Suite", "Codename") if field in stanza)
-    return PackageList(names, date, path, int(files[path]["size"]), files[path]["sha256"])
+    end = parsedate_to_datetime(stanza["Valid-Until"]) if "Valid-Until" in stanza else None
+    end = end and end.replace(tzinfo=end.tzinfo or UTC)
+    return PackageList(names, date, path, int(files[path]["size"]), files[path]["sha256"], end)
 
 
 def read_suite(lines: Iterable[str], names: Collection[str], suite: str, date: str) -> Suite:

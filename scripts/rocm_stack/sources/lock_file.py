@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
+from datetime import datetime
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -58,6 +59,7 @@ class Suite:
     debs: Mapping[str, Deb]
     targets: Mapping[str, Sequence[str]]
     """The gfx targets that each package says it was built for."""
+    valid_until: datetime | None = None
 
 
 @dataclass(frozen=True)

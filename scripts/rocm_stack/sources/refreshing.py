@@ -1,6 +1,7 @@
 """`lock`: chooses the current sources, and writes them to the lock and the variant files."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, date, datetime, time
 from pathlib import Path
 
 from rocm_stack.cache import Cache, locked
@@ -23,6 +24,7 @@ from rocm_stack.yaml_file import read_item
 _LEADING_ROLE = "hip"
 # The role whose device code we cannot compile ourselves.
 _KERNELS_ROLE = "rocblas"
+_OLD_INDEX = "pass a current --debian-mirror. To lock that day's packages, pass --date {}."
 _NARROW = "narrow the `rocm` range of those rows in variants/targets.yaml."
 
 
@@ -33,8 +35,12 @@ def refresh_lock(
     debian_mirror: str | None = None,
     llama_cpp_python: str | None = None,
     allow_lost_targets: bool = False,
+    day: date | None = None,
 ) -> list[str]:
-    """Returns a line for each change. Nothing is written unless everything was found."""
+    """Returns a line for each change. Nothing is written unless everything was found.
+
+    `day` is the day of a snapshot, whose indexes have expired since.
+    """
     from rocm_stack.sources.debian_archive import read_suites
     from rocm_stack.sources.python_index import choose_sdist
     from rocm_stack.sources.signatures import trusted_fingerprints
@@ -50,9 +56,13 @@ def refresh_lock(
         old = read_lock(variants.root) if (variants.root / LOCK_FILE).exists() else None
         releases = dict(old.rocm) if old else {}
         suites = read_suites(suite_names, packages, trusted, cache, debian_mirror)
+        for name, suite in suites.items():
+            _require_unexpired(name, suite, day)
         losses: list[str] = []
         for rocm in rocm_versions:
             release = _choose_release(variants, rocm, suites)
+            if not day and rocm in releases:
+                _require_no_older(rocm, release, releases[rocm])
             # The same packages keep their date, so that the lock changes only with them.
             if rocm not in releases or releases[rocm].debs != release.debs:
                 releases[rocm] = release
@@ -79,6 +89,27 @@ def _require_inputs(variants: Variants, rocm: str) -> None:
             raise UsageError(f"{variants.file_of(rocm)} has no {key}.", f"add `{key}:` to it.")
 
 
+def _require_unexpired(name: str, suite: Suite, day: date | None) -> None:
+    """A signature does not age, so without this a mirror could serve any past state of Debian."""
+    moment = datetime.combine(day, time.min, UTC) if day else datetime.now(UTC)
+    if suite.valid_until and suite.valid_until < moment:
+        raise StackError(
+            f"The mirror's index of {name} is from {suite.date}, and expired on "
+            f"{suite.valid_until.date()}{f', before {day}' if day else ''}. Nothing was changed.",
+            _OLD_INDEX.format(suite.date),
+        )
+
+
+def _require_no_older(rocm: str, offered: Release, locked: Release) -> None:
+    """Not every suite's index expires."""
+    if offered.date < locked.date and offered.debs != locked.debs:
+        raise StackError(
+            f"The mirror's indexes for ROCm {rocm} are from {offered.date}, and the lock is from "
+            f"{locked.date}. Nothing was changed.",
+            _OLD_INDEX.format(offered.date),
+        )
+
+
 def _choose_release(variants: Variants, rocm: str, suites: Mapping[str, Suite]) -> Release:
     values, file = variants.values(rocm), variants.file_of(rocm)
     names = variant_keys.suites(values)
@@ -100,8 +131,8 @@ def _choose_release(variants: Variants, rocm: str, suites: Mapping[str, Suite]) 
             f"correct the name or debian_suites in {file}. A library's package is renamed "
             "when its suite moves to another ROCm release.",
         )
-    date = max(suites[name].date for name in names)
-    return Release(date, {role: available[name] for role, name in roles.items()})
+    newest = max(suites[name].date for name in names)
+    return Release(newest, {role: available[name] for role, name in roles.items()})
 
 
 def _lost_targets(
