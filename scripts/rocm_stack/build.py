@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from rocm_stack import channel, plan, recipes, sources
+from rocm_stack import channel, channel_update, plan, recipes, sources
 from rocm_stack.console import say
 from rocm_stack.errors import UsageError
+from rocm_stack.ledger import Ledger
 from rocm_stack.plan import Build
 from rocm_stack.shelf import Shelf
 from rocm_stack.variants import Variants
@@ -47,6 +48,11 @@ def make(
     """Fetch, build what is missing, and bring the channel up to date."""
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is not a folder.", "pass another --channel.")
+    if Ledger.read(folder).is_published:
+        if not {build.key for build in builds} <= channel.builds(folder).keys():
+            raise channel_update.refusal(folder)
+        say(f"{folder} is a published channel, and has all {len(builds)} packages.")
+        return
     if missing := shelf.missing(builds):
         from rocm_stack.builder import build_missing  # Slow to import, and mostly not needed.
 
@@ -54,5 +60,5 @@ def make(
         downloads = {sha256 for build in missing for sha256 in build.package.downloads}
         sources.fetch(variants, shelf.cache, versions, mirror, only=downloads, verify=True)
         build_missing(builds, variants, shelf)
-    channel.update(folder, shelf.files(builds))
+    channel_update.update(folder, shelf.files(builds))
     say(f"{folder} is up to date: {len(builds)} packages, {len(missing)} of them new.")

@@ -1,22 +1,24 @@
 """Runs a builder for the builds that the cache lacks."""
 
 import os
-import shutil
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
-from rocm_stack import channel
+from rocm_stack import archive, channel
 from rocm_stack.audit import RULES, Finding
 from rocm_stack.builders import Builder, set_up
 from rocm_stack.cache import Cache, locked
 from rocm_stack.console import say
+from rocm_stack.credentials import UNWRAPPED, redact_traces
 from rocm_stack.errors import StackError
 from rocm_stack.export.contents import check_contents
 from rocm_stack.package_audit import audit_installed, shared_paths
 from rocm_stack.plan import Build, inputs_hash
 from rocm_stack.process import Job, first_to_end
+from rocm_stack.scratch import empty, scratch
 from rocm_stack.shelf import DEFAULT_BUILDER, Shelf
 from rocm_stack.variants import Variants
 
@@ -44,12 +46,11 @@ _KEPT_OUT_PREFIXES = (
 
 def build_missing(builds: Sequence[Build], variants: Variants, shelf: Shelf) -> None:
     cache = shelf.cache
-    with locked(cache.root / "work.lock", "the build folder") as lock:
+    with locked(cache.root / "work.lock", "the build folder") as lock, scratch(cache.work) as work:
         # Another command may have built some while we waited.
         waiting = shelf.missing(builds)
         total, running = len(waiting), dict[Job, Build]()
         retried: set[Build] = set()
-        shutil.rmtree(cache.work, ignore_errors=True)
         builder = set_up(shelf.builder, cache, lock)
         workers = _workers() if builder.runs_side_by_side else 1
         try:
@@ -57,22 +58,30 @@ def build_missing(builds: Sequence[Build], variants: Variants, shelf: Shelf) -> 
                 if build := next_build(waiting, running.values(), workers):
                     waiting.remove(build)
                     say(f"[{total - len(waiting)}/{total}] {build}")
-                    running[_start(build, variants, shelf, builder, lock)] = build
+                    running[_start(build, variants, shelf, builder, work, lock)] = build
                     continue
                 job = first_to_end(running)
                 if _lost_a_race(job) and running[job] not in retried:
                     retried.add(build := running.pop(job))
-                    shutil.rmtree(job.writes_to)
+                    _clear(job.writes_to, work)
                     waiting.insert(0, build)
                     continue
                 job.finish()
                 _keep(running[job], builds, job.writes_to, shelf)
-                shutil.rmtree(job.writes_to, ignore_errors=True)
+                _clear(job.writes_to, work)
                 say(f"  {running.pop(job)}: built, tested and audited in {job.elapsed}")
         finally:
             for job in running:
                 job.stop()
-            shutil.rmtree(cache.work, ignore_errors=True)
+            if package_cache := builder.environment.get("CONDA_PKGS_DIRS"):
+                redact_traces(Path(package_cache))
+
+
+def _clear(folder: Path, work: Path) -> None:
+    empty(folder)
+    if folder != work:
+        with suppress(OSError):
+            folder.rmdir()
 
 
 def _lost_a_race(job: Job) -> bool:
@@ -102,10 +111,12 @@ def next_build(waiting: Sequence[Build], running: Collection[Build], workers: in
     return next((build for build in ready if not _compiles(build)), None)
 
 
-def _start(build: Build, variants: Variants, shelf: Shelf, builder: Builder, lock: int) -> Job:
+def _start(
+    build: Build, variants: Variants, shelf: Shelf, builder: Builder, folder: Path, lock: int
+) -> Job:
     cache = shelf.cache
     # A compile has the same paths every time, so that ccache knows it again.
-    work = cache.work if _compiles(build) else cache.work / build.inputs_hash
+    work = folder if _compiles(build) else folder / build.inputs_hash
     # Builders take our packages from their output folder, which holds only the right builds.
     channel.link_into(work, shelf.files(build.dependencies))
     return Job(
@@ -134,8 +145,8 @@ def _keep(build: Build, plan: Sequence[Build], work: Path, shelf: Shelf) -> None
     if shelf.builder != DEFAULT_BUILDER:
         check_contents(package, made[0])
 
-    channels = [work.as_uri(), channel.conda_forge()]
-    findings = audit_installed(package.name, channels, work / "audit", cache.rattler)
+    findings = audit_installed(package.name, work, work / "audit", cache.rattler)
+    findings += [Finding("secret", package.name, *leak) for leak in archive.leaks(made[0])]
     siblings = shelf.files(other for other in plan if other.rocm == build.rocm)
     shared = shared_paths([*siblings, *made])
     _refuse(package.name, sorted({*findings, *shared}))
@@ -152,6 +163,7 @@ def _environment(cache: Cache, work: Path) -> dict[str, str]:
     return kept | {
         "ROCM_STACK_CACHE": str(cache.root),
         "NO_COLOR": "1",
+        **UNWRAPPED,
         "RATTLER_CACHE_DIR": str(cache.rattler),
         # Test environments are then on the cache's disk, and go with the build folder.
         "TMPDIR": str(work / "tmp"),

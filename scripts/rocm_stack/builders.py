@@ -4,13 +4,14 @@ import hashlib
 import os
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from rocm_stack.cache import Cache
-from rocm_stack.channel import conda_forge
 from rocm_stack.console import say
+from rocm_stack.credentials import redact_traces
 from rocm_stack.export import export
+from rocm_stack.forge_mirror import forge
 from rocm_stack.plan import Build
 from rocm_stack.process import Job
 from rocm_stack.provenance import provenance
@@ -29,7 +30,7 @@ _CONDA_BUILDERS = {
 
 @dataclass(frozen=True)
 class RattlerBuild:
-    environment: Mapping[str, str] = field(default_factory=dict)
+    environment: Mapping[str, str]
     runs_side_by_side = True
 
     def command(self, build: Build, variants: Variants, work: Path) -> list[str]:
@@ -38,7 +39,8 @@ class RattlerBuild:
         facts = provenance(build, variants.root, DEFAULT_BUILDER)
         return [
             *("rattler-build", "build", f"--recipe={build.package.recipe}"),
-            *(f"--variant-config={config}", f"--output-dir={work}", f"--channel={conda_forge()}"),
+            *(f"--variant-config={config}", f"--output-dir={work}"),
+            *(f"--channel={forge().channel}", *forge().options),
             *(f"--extra-meta={key}={value}" for key, value in facts.items()),
             f"--package-format=conda:{_ZSTD_LEVEL}",
             *("--no-build-id", "--log-style=plain", "--color=never"),
@@ -60,7 +62,7 @@ class CondaBuild:
         return [
             *(str(self.program), str(work / "recipe"), "--no-anaconda-upload", "--no-build-id"),
             *(f"--croot={work / 'croot'}", f"--output-folder={work}"),
-            *("--override-channels", f"--channel={conda_forge()}"),
+            *("--override-channels", f"--channel={forge().url}"),
             f"--zstd-compression-level={_ZSTD_LEVEL}",
         ]
 
@@ -71,27 +73,36 @@ Builder = RattlerBuild | CondaBuild
 def set_up(name: str, cache: Cache, lock: int) -> Builder:
     """The caller holds the build folder's lock."""
     if name == DEFAULT_BUILDER:
-        return RattlerBuild()
+        return RattlerBuild(forge().environment)
     program, specs = _CONDA_BUILDERS[name]
     prefix = cache.root / "tools" / f"{name}-{hashlib.sha256(str(specs).encode()).hexdigest()[:12]}"
     if not (prefix / ".complete").exists():
         say(f"Creating the environment of {name} (once)")
         shutil.rmtree(prefix, ignore_errors=True)
-        Job(
+        job = Job(
             f"Installing {name}",
             [
                 *(os.environ["ROCM_STACK_CLIENT"], "create", "--yes", f"--prefix={prefix}"),
-                *("--override-channels", "--channel", conda_forge(), *specs),
+                *("--override-channels", "--channel", forge().url, *specs),
             ],
-            cache.logs / f"{name}.log",
+            cache.logs / f"{prefix.name}.log",
             writes_to=prefix.parent,
-            environment=os.environ | {"CONDA_PKGS_DIRS": str(cache.root / "pkgs")},
+            environment={
+                **os.environ,
+                **forge().environment,
+                "CONDA_PKGS_DIRS": str(cache.root / "pkgs"),
+            },
             lock=lock,
-        ).finish()
+        )
+        try:
+            job.finish()
+        finally:
+            redact_traces(prefix, cache.root / "pkgs")
         # The older conda-build has no option for this.
         (prefix / ".condarc").write_text("conda_build:\n  pkg_format: 2\n")
         (prefix / ".complete").touch()
     environment = {
+        **forge().environment,
         "PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}",
         "CONDA_PKGS_DIRS": str(prefix / "pkgs"),
         "CONDA_CHANNEL_PRIORITY": "strict",

@@ -1,24 +1,37 @@
 """A conda channel in a folder. Its index never names a file that is not whole and there."""
 
 import asyncio
-import filecmp
 import json
 import os
 import re
 import shutil
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from rocm_stack.cache import locked
 from rocm_stack.console import say
 from rocm_stack.errors import StackError, disk_full, says_disk_full
 from rocm_stack.plan import HASH_LENGTH
 
 SUBDIRS = ("linux-64", "noarch")
 _INDEX = "repodata.json"
+# Clients prefer these forms of the index, which another indexer may have left.
+_OTHER_INDEXES = (
+    *("repodata.json.zst", "repodata.json.bz2"),
+    *("repodata_shards.msgpack.zst", "current_repodata.json"),
+)
+_SECTIONS = ("packages", "packages.conda")
+_NO_INDEX = (
+    *(FileNotFoundError, NotADirectoryError),
+    *(AttributeError, RecursionError, TypeError, ValueError),
+)
+_STAGING = ".rocm-stack-staging-"
 _OUR_FILE = re.compile(rf"([^/]+)-([^-/]+)-(rocm\d+_|)h([0-9a-f]{{{HASH_LENGTH}}})_(\d+)\.conda")
+
+Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -40,6 +53,11 @@ class FileName:
     def key(self) -> str:
         return f"{self.name}-{self.inputs_hash}"
 
+    @property
+    def slot(self) -> tuple[str, str]:
+        """What a newer build replaces: one of the same package and ROCm version."""
+        return self.name, self.version if self.name == "rocm-version" else self.rocm
+
 
 def conda_forge() -> str:
     return os.environ.get("ROCM_STACK_CONDA_FORGE") or "conda-forge"
@@ -49,22 +67,41 @@ def entry_of(file: Path) -> Path:
     return Path(file.parent.name, file.name)
 
 
-def _slot(entry: Path) -> tuple[str, ...] | None:
-    """What a newer build replaces: one of the same package and ROCm version."""
-    ours = FileName.parse(entry.name)
-    return (ours.name, ours.rocm) if ours else None
+def read_index(channel: Path, subdir: str) -> dict[str, Any] | None:
+    """None if it is missing or broken."""
+    try:
+        index = {key: {} for key in _SECTIONS} | json.loads(
+            (channel / subdir / _INDEX).read_bytes()
+        )
+        fields = {"name", "version", "build", "size"}
+        if all(record.keys() >= fields for key in _SECTIONS for record in index[key].values()):
+            return dict(index)
+    except _NO_INDEX:
+        pass
+    return None
 
 
-def records(channel: Path) -> dict[Path, dict[str, Any]]:
-    """The index's records, by path in the channel. A broken index counts as empty."""
-    found: dict[Path, dict[str, Any]] = {}
-    for subdir in SUBDIRS:
-        try:
-            index = json.loads((channel / subdir / _INDEX).read_bytes())
-            found |= {Path(subdir, name): r for name, r in index["packages.conda"].items()}
-        except (FileNotFoundError, NotADirectoryError, ValueError, KeyError):
-            return {}
-    return found
+def listed(channel: Path) -> dict[Path, Record]:
+    """Every record that can be read, by path in the channel."""
+    return {
+        Path(subdir, name): record
+        for subdir in SUBDIRS
+        if (index := read_index(channel, subdir))
+        for key in _SECTIONS
+        for name, record in index[key].items()
+    }
+
+
+def records(channel: Path) -> dict[Path, Record]:
+    """The index's .conda files. An index that is broken in any part counts as empty."""
+    if not all(read_index(channel, subdir) for subdir in SUBDIRS):
+        return {}
+    return {entry: record for entry, record in listed(channel).items() if entry.suffix == ".conda"}
+
+
+def builds(channel: Path) -> dict[str, Record]:
+    """The records of our builds, by key."""
+    return {ours.key: r for e, r in records(channel).items() if (ours := FileName.parse(e.name))}
 
 
 def link_into(channel: Path, files: Iterable[Path]) -> None:
@@ -96,73 +133,58 @@ def _index(channel: Path) -> None:
         (channel / subdir / _INDEX).write_text(json.dumps(index))
 
 
-def update(channel: Path, files: Sequence[Path]) -> None:
-    """Add packages, and remove the builds of ours that they replace."""
-    with locked(channel / ".lock", str(channel)):
-        indexed = records(channel)
-        intact = {
-            entry
-            for entry, record in indexed.items()
-            if (channel / entry).is_file() and (channel / entry).stat().st_size == record["size"]
-        }
-        # Each builder gives the same build the same name. A copy keeps its time, so this is quick.
-        new = [
-            file
-            for file in files
-            if entry_of(file) not in intact or not filecmp.cmp(file, channel / entry_of(file))
-        ]
-        wanted = {entry_of(file) for file in files}
-        slots = {_slot(entry) for entry in wanted}
-        present = {entry_of(file) for file in packages(channel)}
-        obsolete = {entry for entry in present - wanted if _slot(entry) in slots}
-        if intact == indexed.keys() and not new and not obsolete:
-            return
-        stranded = set(_stranded(indexed, obsolete)) - wanted
-        for entry in sorted(stranded):
-            say(f"Removed {entry.name}, which needs a build that was replaced. Build it again.")
-        replace(channel, new, obsolete | stranded)
-
-
 def packages(channel: Path) -> Iterator[Path]:
     for subdir in SUBDIRS:
         yield from (channel / subdir).glob("*.conda")
         yield from (channel / subdir).glob("*.tar.bz2")
 
 
-def _stranded(indexed: dict[Path, dict[str, Any]], obsolete: Collection[Path]) -> Iterator[Path]:
-    """Our other packages that pin an obsolete build, and so cannot be installed any more."""
-    gone = {
-        (indexed[entry]["name"], indexed[entry]["build"]) for entry in obsolete if entry in indexed
-    }
-    for entry, record in indexed.items():
-        pins = {(spec.split()[0], spec.split()[-1]) for spec in record["depends"]}
-        if entry not in obsolete and _slot(entry) and pins & gone:
-            yield entry
+@dataclass(frozen=True)
+class Staged:
+    """Packages that are indexed aside, and ready to enter a channel whose lock the caller holds."""
 
+    channel: Path
+    folder: Path
+    records: Mapping[Path, Record]
 
-def replace(channel: Path, new: Sequence[Path], removed: Collection[Path]) -> None:
-    """The caller holds the channel's lock."""
-    # Index the future channel aside, then move in packages, then the index, then remove.
-    staging = channel / ".staging"
-    shutil.rmtree(staging, ignore_errors=True)
-    try:
+    @classmethod
+    @contextmanager
+    def of(cls, channel: Path, files: Iterable[Path]) -> Iterator["Staged"]:
+        """A file may be in the channel already, and lack only its record."""
+        for left_over in channel.glob(f"{_STAGING}*"):
+            shutil.rmtree(left_over, ignore_errors=True)
+        with TemporaryDirectory(prefix=_STAGING, dir=channel) as name:
+            folder = Path(name)
+            for subdir in SUBDIRS:
+                (folder / subdir).mkdir()
+            for file in files:
+                if file == channel / entry_of(file):
+                    (folder / entry_of(file)).hardlink_to(file)
+                else:
+                    shutil.copyfile(file, folder / entry_of(file))
+                    os.utime(folder / entry_of(file), ns=(file.stat().st_mtime_ns,) * 2)
+            _index(folder)
+            yield cls(channel, folder, listed(folder))
+
+    def commit(self, unlisted: Collection[Path] = ()) -> None:
+        """Move in the packages, then the index. The rest of the index stays as it was edited."""
         for subdir in SUBDIRS:
-            (staging / subdir).mkdir(parents=True)
-            (channel / subdir).mkdir(exist_ok=True)
-        for file in new:
-            shutil.copyfile(file, staging / entry_of(file))
-            os.utime(staging / entry_of(file), ns=(file.stat().st_mtime_ns,) * 2)
-        for file in packages(channel):
-            if entry_of(file) not in removed and not (staging / entry_of(file)).exists():
-                (staging / entry_of(file)).hardlink_to(file)
-        _index(staging)
-        for entry in [*map(entry_of, new), *(Path(subdir, _INDEX) for subdir in SUBDIRS)]:
-            (staging / entry).replace(channel / entry)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
-    for subdir in SUBDIRS:
-        # Clients prefer these forms of the index, which another indexer may have left.
-        for stale in ("repodata.json.zst", "repodata.json.bz2", "repodata_shards.msgpack.zst"):
-            (channel / subdir / stale).unlink(missing_ok=True)
-    for entry in removed:
-        (channel / entry).unlink(missing_ok=True)
+            new = json.loads((self.folder / subdir / _INDEX).read_bytes())
+            index = read_index(self.channel, subdir) or new
+            for key in _SECTIONS:
+                both = sorted((index.get(key, {}) | new.get(key, {})).items())
+                index[key] = {name: r for name, r in both if Path(subdir, name) not in unlisted}
+            (self.folder / subdir / _INDEX).write_text(json.dumps(index))
+            (self.channel / subdir).mkdir(exist_ok=True)
+        for entry in [*self.records, *(Path(subdir, _INDEX) for subdir in SUBDIRS)]:
+            (self.folder / entry).replace(self.channel / entry)
+        others = (self.channel / subdir / name for subdir in SUBDIRS for name in _OTHER_INDEXES)
+        for stale in filter(Path.exists, others):
+            stale.replace(f"{stale}.outdated")
+            say(f"Added .outdated to the name of {stale}: it would hide the new index.")
+
+
+def replace(channel: Path, new: Sequence[Path], unlisted: Collection[Path]) -> None:
+    """The caller holds the channel's lock."""
+    with Staged.of(channel, new) as staged:
+        staged.commit(unlisted)

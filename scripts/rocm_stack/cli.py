@@ -3,20 +3,42 @@
 import argparse
 import os
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
+from typing import NoReturn
+
+from rocm_stack.credentials import redact
 
 _BUILDERS = ["rattler-build", "conda-build", "boa"]
 _DEFAULT_SPECS = ["llama-cpp-python", "llama-cpp-python-server"]
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """It quotes the arguments that it does not know."""
+        super().error(redact(message))
+
+
+def _date(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a date such as 2026-10-30") from None
+
+
 def _path(text: str) -> Path:
     if not text:
         raise argparse.ArgumentTypeError("the path is empty")
-    return Path(os.path.normpath(Path(text).expanduser().absolute()))
+    if "://" in text:
+        raise argparse.ArgumentTypeError("it takes a path, not a URL")
+    try:
+        return Path(os.path.normpath(Path(text).expanduser().absolute()))
+    except RuntimeError:
+        raise argparse.ArgumentTypeError(f"there is no home folder for '{text}'") from None
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="rocm-stack", description="Builds and installs a relocatable ROCm stack for conda."
     )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -122,6 +144,9 @@ def _parser() -> argparse.ArgumentParser:
     command = add("lock", "refresh the lock from Debian's and PyPI's indexes")
     command.add_argument("--rocm", metavar="R,...", default="all", help="(default: all)")
     command.add_argument("--llama-cpp-python", metavar="VERSION", help="(default: the newest)")
+    command.add_argument(
+        "--date", type=_date, metavar="YYYY-MM-DD", help="for a snapshot: the day that it shows"
+    )
     command.add_argument(
         "--allow-lost-targets", action="store_true", help="even if rocBLAS has dropped a target"
     )

@@ -127,6 +127,7 @@ def _lock(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
         args.debian_mirror,
         args.llama_cpp_python,
         args.allow_lost_targets,
+        args.date,
     )
     print("\n".join(changes) or "The lock is up to date.")
 

@@ -2,8 +2,10 @@
 
 from rich.console import Console
 
+from rocm_stack.credentials import redact
+
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def say(message: str) -> None:
-    console.print(message)
+    console.print(redact(message))

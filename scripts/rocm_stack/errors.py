@@ -4,6 +4,8 @@ import errno
 import os
 from pathlib import Path
 
+from rocm_stack.credentials import redact
+
 
 class StackError(Exception):
     """A problem found while working."""
@@ -11,7 +13,7 @@ class StackError(Exception):
     exit_code = 1
 
     def __init__(self, cause: str, fix: str) -> None:
-        super().__init__(f"{cause}\nFix: {fix}")
+        super().__init__(redact(f"{cause}\nFix: {fix}"))
 
 
 class UsageError(StackError):

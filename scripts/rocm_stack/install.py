@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,9 @@ from rocm_doctor.topology import read_gpus
 from rocm_stack import build, channel, machine, plan
 from rocm_stack.cache import Cache, locked
 from rocm_stack.console import say
+from rocm_stack.credentials import redact_traces
 from rocm_stack.errors import StackError, UsageError
+from rocm_stack.forge_mirror import forge
 from rocm_stack.process import Job
 from rocm_stack.shelf import Shelf
 from rocm_stack.variants import Variants
@@ -43,12 +45,24 @@ def install(
     everything = build.plan_builds(variants, version, targets, folder)
     builds = plan.with_dependencies(b for b in everything if b.package.name in {*names, *installed})
     build.make(builds, variants, Shelf(cache), folder, mirror)
-    for file in Shelf(cache).files(builds):
-        name, package_version, build_string = file.stem.rsplit("-", 2)
-        if name in installed and installed[name]["build"] != build_string:
-            specs.append(f"{name}={package_version}={build_string}")
+    offered = channel.builds(folder)
+    for record in (offered[each.key] for each in builds):
+        name = record["name"]
+        moves = name in installed and installed[name]["build"] != record["build"]
+        if moves or _has_a_rival(record, offered.values()):
+            specs.append("{name}={version}={build}".format(**record))
     link(prefix, folder, [*specs, f"rocm-version={version}"], cache)
     _self_test(prefix, mode)
+
+
+def _has_a_rival(record: channel.Record, records: Iterable[channel.Record]) -> bool:
+    """A folder that keeps older builds may have one that the solver likes as well, or better."""
+
+    def slot(each: channel.Record) -> object:
+        file = channel.FileName.parse("{name}-{version}-{build}.conda".format(**each))
+        return file and file.slot
+
+    return any(other != record and slot(other) == slot(record) for other in records)
 
 
 def _check_prefix(prefix: Path, folder: Path, cache: Cache) -> None:
@@ -139,19 +153,23 @@ def link(prefix: Path, folder: Path, specs: Sequence[str], cache: Cache) -> None
             # mamba would settle a conflict by removing packages.
             *(["--no-allow-uninstall"] if "mamba" in client.name else []),
             *("--override-channels", "--strict-channel-priority"),
-            *("--channel", _channel_url(folder, cache), "--channel", channel.conda_forge()),
+            *("--channel", _channel_url(folder, cache), "--channel", forge().url),
             *specs,
         ]
         # mamba ignores a failed link script, so the whole environment is tested afterwards.
         overrides = {"CONDA_PKGS_DIRS": str(cache.root / "pkgs"), "ROCM_STACK_SELFTEST": "off"}
-        Job(
+        job = Job(
             "Installing",
             command,
             cache.logs / f"install-{_key(prefix)}.log",
             writes_to=prefix,
-            environment=os.environ | overrides,
+            environment={**os.environ, **forge().environment, **overrides},
             lock=lock,
-        ).finish()
+        )
+        try:
+            job.finish()
+        finally:
+            redact_traces(prefix, cache.root / "pkgs")
 
 
 def _self_test_mode() -> str:

@@ -1,28 +1,40 @@
 """Audits freshly built packages, as installed, before they reach a channel."""
 
 import asyncio
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import rattler
 from rattler.exceptions import GatewayError, InstallerError, SolverError
+from rattler.networking import AuthenticationMiddleware, MirrorMiddleware, RetryMiddleware
 
 from rocm_stack.audit import Finding, audit
 from rocm_stack.errors import StackError, disk_full, says_disk_full
+from rocm_stack.forge_mirror import forge
 
 
-def audit_installed(name: str, channels: Sequence[str], prefix: Path, cache: Path) -> list[Finding]:
+def audit_installed(name: str, channel: Path, prefix: Path, cache: Path) -> list[Finding]:
     """The builders edit files while packing them, so only an installed copy tells."""
+    # rattler takes the place of its logins only from there.
+    os.environ.update(forge().environment)
+    mirrors = MirrorMiddleware(forge().mirrors)
+    client = rattler.Client([RetryMiddleware(), mirrors, AuthenticationMiddleware()])
 
     async def create() -> None:
         records = await rattler.solve(
-            channels,
+            [channel.as_uri(), forge().channel],
             [name],
-            gateway=rattler.Gateway(cache / "repodata"),
+            gateway=rattler.Gateway(cache / "repodata", client=client),
             virtual_packages=rattler.VirtualPackage.detect(),
         )
         await rattler.install(
-            records, prefix, cache / "pkgs", execute_link_scripts=False, show_progress=False
+            records,
+            prefix,
+            cache / "pkgs",
+            execute_link_scripts=False,
+            show_progress=False,
+            client=client,
         )
 
     try:

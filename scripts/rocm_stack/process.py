@@ -1,21 +1,27 @@
 """Runs long commands: progress on the screen, the rest in a log that a failure names."""
 
+import os
 import re
 import shutil
 import subprocess
+import threading
 import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 import psutil
 
 from rocm_stack.console import console, say
+from rocm_stack.credentials import Redactor, redact
 from rocm_stack.errors import StackError, disk_full, says_disk_full
 
 _NINJA_STEP = re.compile(rb"^\[(\d+/\d+)\]", re.MULTILINE)
 _SECONDS_BETWEEN_LINES = 60
 _SECONDS_BETWEEN_LOOKS = 0.2
+# A daemon that the command started may hold its output open for ever.
+_SECONDS_FOR_LAST_OUTPUT = 5
 _TAIL_BYTES = 1 << 16
 _TAIL_LINES = 12
 # With less than this left, a failure is the disk's, whatever the log managed to say.
@@ -43,15 +49,17 @@ class Job:
         self.title, self.log, self.writes_to = title, log, writes_to
         self.started = time.monotonic()
         log.parent.mkdir(parents=True, exist_ok=True)
-        with log.open("wb") as output:
-            self.child = subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-                env=environment,
-                pass_fds=[lock],
-            )
+        output = log.open("wb", buffering=0)
+        self.child = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=environment,
+            pass_fds=[lock],
+        )
+        self.logger = threading.Thread(target=_log, args=(self.child.stdout, output), daemon=True)
+        self.logger.start()
 
     @property
     def elapsed(self) -> str:
@@ -84,6 +92,16 @@ class Job:
         )
 
 
+def _log(lines: IO[bytes], log: IO[bytes]) -> None:
+    """Builders and clients print the URLs that they were given."""
+    redacted = Redactor()
+    with lines, log:
+        for line in lines:
+            # On a full disk the command must still be read, or it would wait for ever.
+            with suppress(OSError):
+                log.write(os.fsencode(redacted(os.fsdecode(line))))
+
+
 def output_of(
     command: Sequence[str | Path],
     environment: Mapping[str, str] | None = None,
@@ -104,7 +122,7 @@ def output_of(
 
 
 def _last_lines(text: str) -> str:
-    return "".join(f"\n  {line[:200]}" for line in text.strip().splitlines()[-_TAIL_LINES:])
+    return "".join(f"\n  {line[:200]}" for line in redact(text).strip().splitlines()[-_TAIL_LINES:])
 
 
 def first_to_end(jobs: Collection[Job]) -> Job:
@@ -114,6 +132,7 @@ def first_to_end(jobs: Collection[Job]) -> Job:
         while True:
             for job in jobs:
                 if job.child.poll() is not None:
+                    job.logger.join(_SECONDS_FOR_LAST_OUTPUT)
                     return job
             progress = "; ".join(map(str, jobs))
             status.update(progress)

@@ -1,20 +1,24 @@
 """The publish command: adds a channel's packages to a published one, and never changes those."""
 
+import os
 import shlex
 import subprocess
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-from rocm_stack import channel
+from rocm_stack import archive, channel
 from rocm_stack.cache import locked
-from rocm_stack.channel import FileName
+from rocm_stack.channel import FileName, Record
 from rocm_stack.console import say
+from rocm_stack.credentials import UNWRAPPED, without_credentials
 from rocm_stack.errors import StackError, UsageError
+from rocm_stack.installable import uninstallable
+from rocm_stack.ledger import Ledger
 from rocm_stack.remote_channel import RemoteChannel
 from rocm_stack.sources.store import sha256_of
-from rocm_stack.sources.transport import local_path, printable
+from rocm_stack.sources.transport import local_path
 from rocm_stack.variants import CONFIG_FILE
 
 # Those of rattler-build's uploaders whose service writes the index once it has the package.
@@ -28,6 +32,19 @@ class Options:
     dry_run: bool
 
 
+@dataclass(frozen=True)
+class Destination:
+    records: Mapping[Path, Record]
+    checksums: Mapping[Path, str | None]
+    """Of the files that are there."""
+    withdrawn: Set[Path]
+
+    @property
+    def unindexed(self) -> list[Path]:
+        """An interrupted run leaves files that lack only their records."""
+        return sorted(self.checksums.keys() - self.records.keys())
+
+
 def publish(folder: Path, destination: str, options: Options) -> list[Path]:
     """Returns the packages that were new there."""
     uploader = _uploader(options.upload, destination)
@@ -35,7 +52,7 @@ def publish(folder: Path, destination: str, options: Options) -> list[Path]:
         raise UsageError(f"{folder} has no packages.", "run build, or pass another --channel.")
     with locked(folder / ".lock", str(folder)):
         records = channel.records(folder)
-        ours = {entry: _checksum(folder / entry, r["sha256"]) for entry, r in records.items()}
+        ours = {entry: _checked(folder / entry, record) for entry, record in records.items()}
         needs = {r["name"]: [spec.split()[0] for spec in r["depends"]] for r in records.values()}
         # Then a service's index never lists a package that cannot be installed yet.
         rank = {name: n for n, name in enumerate(TopologicalSorter(needs).static_order())}
@@ -52,7 +69,7 @@ def _uploader(upload: str | None, destination: str) -> list[str]:
     if upload is None:
         if "://" in destination and not destination.startswith("file:"):
             raise UsageError(
-                f"{printable(destination)} is not a folder.",
+                f"{without_credentials(destination)} is not a folder.",
                 "say how to upload there, as in --upload 'prefix --channel NAME'.",
             )
         return []
@@ -67,39 +84,99 @@ def _uploader(upload: str | None, destination: str) -> list[str]:
     return words
 
 
-def _checksum(file: Path, indexed: str) -> str:
-    if not file.is_file() or sha256_of(file) != indexed:
+def _checked(file: Path, record: Record) -> Record:
+    if not file.is_file() or sha256_of(file) != record["sha256"]:
         raise StackError(f"{file} differs from its channel's index.", "delete it, and run build.")
-    return indexed
+    return record
 
 
-def _to_folder(folder: Path, ours: Mapping[Path, str], place: Path, options: Options) -> list[Path]:
-    def missing() -> list[Path]:
-        # Files count as published even where an interrupted run has not indexed them.
-        there = {channel.entry_of(file): file for file in channel.packages(place)}
-        published = {e: sha256_of(file) if e in ours else None for e, file in there.items()}
-        return new_packages(ours, published, options.skip_existing)
-
+def _to_folder(
+    folder: Path, ours: Mapping[Path, Record], place: Path, options: Options
+) -> list[Path]:
     if options.dry_run:
-        return missing()
+        there = _read_folder(place, ours)
+        return [*there.unindexed, *_choose(folder, ours, there, options)]
     with locked(place / ".lock", str(place)):
-        new = missing()
-        if new or not ours.keys() <= channel.records(place).keys():
-            channel.replace(place, [folder / entry for entry in new], ())
-        return new
+        there, ledger = _read_folder(place, ours), Ledger.read(place)
+        new, unindexed = _choose(folder, ours, there, options), there.unindexed
+        known = frozenset({*ledger.published, *there.records, *there.withdrawn})
+        deleted = there.withdrawn & channel.listed(place).keys()
+        replace(ledger, published=known, arriving=frozenset({*unindexed, *new})).write(place)
+        if new or unindexed or deleted:
+            files = [*(place / entry for entry in unindexed), *(folder / entry for entry in new)]
+            channel.replace(place, files, deleted)
+            Ledger(ledger.built, known | {*unindexed, *new}).write(place)
+        return [*unindexed, *new]
+
+
+def _read_folder(place: Path, ours: Collection[Path]) -> Destination:
+    """A package is withdrawn once either its record or its file has been taken away."""
+    ledger, listed = Ledger.read(place), channel.listed(place)
+    present = {channel.entry_of(file) for file in channel.packages(place)}
+    withdrawn = listed.keys() - present
+    for subdir in channel.SUBDIRS:
+        if index := channel.read_index(place, subdir):
+            unlisted = (present | ledger.published) - listed.keys() - ledger.arriving
+            withdrawn |= {entry for entry in unlisted if entry.parent.name == subdir}
+            withdrawn |= {Path(subdir, name) for name in index.get("removed") or []}
+        elif (file := place / subdir / "repodata.json").exists():
+            raise StackError(
+                f"{file} is damaged, so it is not known what was withdrawn. Nothing was published.",
+                "correct it, or delete it to have every file beside it listed.",
+            )
+    return Destination(
+        {entry: record for entry, record in listed.items() if entry not in withdrawn},
+        {e: sha256_of(place / e) if e in ours else None for e in present - withdrawn},
+        withdrawn,
+    )
 
 
 def _to_service(
-    folder: Path, ours: Mapping[Path, str], url: str, uploader: Sequence[str], options: Options
+    folder: Path, ours: Mapping[Path, Record], url: str, uploader: Sequence[str], options: Options
 ) -> list[Path]:
-    published = {entry: file.sha256 for entry, file in RemoteChannel.read(url).files.items()}
-    new = new_packages(ours, published, options.skip_existing)
+    remote = RemoteChannel.read(url)
+    checksums = {entry: file.sha256 for entry, file in remote.files.items()}
+    new = _choose(folder, ours, Destination(remote.records, checksums, remote.removed), options)
     for entry in () if options.dry_run else new:
         say(f"Uploading {entry.name}")
-        if subprocess.call(["rattler-build", "upload", *uploader, folder / entry], stdout=2):
+        # Captured, since it prints the URL that it was given.
+        command = ["rattler-build", "upload", *uploader, str(folder / entry)]
+        result = subprocess.run(
+            command, env=os.environ | UNWRAPPED, capture_output=True, errors="replace"
+        )
+        if output := (result.stdout + result.stderr).strip():
+            say(output)
+        if result.returncode:
             raise StackError(
                 f"{entry.name} could not be uploaded.",
                 "correct what rattler-build reports above. The same command goes on from here.",
+            )
+    return new
+
+
+def _choose(
+    folder: Path, ours: Mapping[Path, Record], there: Destination, options: Options
+) -> list[Path]:
+    withdrawn = sorted(ours.keys() & there.withdrawn)
+    for entry in withdrawn:
+        say(f"{entry.name} was withdrawn there, and stays out.")
+    new = new_packages(
+        {entry: record["sha256"] for entry, record in ours.items() if entry not in withdrawn},
+        {**there.checksums, **dict.fromkeys(there.withdrawn)},
+        options.skip_existing,
+    )
+    for entry in new:
+        if fault := archive.fault(folder / entry):
+            raise StackError(
+                f"{folder / entry} {fault}. Nothing was published.", "delete it, and run build."
+            )
+    if withdrawn:
+        after = {**there.records, **{entry: ours[entry] for entry in new}}
+        if lacking := uninstallable(new, after, {record["name"] for record in ours.values()}):
+            raise StackError(
+                f"{_some(sorted(lacking))} needs a package that was withdrawn. "
+                "Nothing was published.",
+                f"raise build_number in {CONFIG_FILE}, and run build.",
             )
     return new
 

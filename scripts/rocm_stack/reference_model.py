@@ -9,6 +9,7 @@ from pathlib import Path
 from rocm_stack.cache import Cache, locked
 from rocm_stack.console import say
 from rocm_stack.process import output_of
+from rocm_stack.scratch import scratch
 from rocm_stack.sources import fetch
 from rocm_stack.variants import Variants
 
@@ -27,10 +28,9 @@ def _cached(cache: Cache, name: str, make: Callable[[Path], object]) -> Path:
     with locked(path.parent / ".lock", "the tests' downloads"):
         if not path.exists():
             say(f"Fetching {name} (once)")
-            partial = path.with_name("partial")
-            shutil.rmtree(partial, ignore_errors=True)
-            make(partial)
-            partial.rename(path)
+            with scratch(path.with_name("partial")) as folder:
+                make(folder / "new")
+                (folder / "new").rename(path)
     return path
 
 

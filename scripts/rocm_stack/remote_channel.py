@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rocm_stack.channel import SUBDIRS, FileName
+from rocm_stack import archive
+from rocm_stack.channel import SUBDIRS, FileName, Record
+from rocm_stack.console import say
+from rocm_stack.credentials import without_credentials
 from rocm_stack.errors import StackError, UsageError
 from rocm_stack.plan import Build
 from rocm_stack.shelf import Shelf
 from rocm_stack.sources.download import MismatchError, Remote, download
-from rocm_stack.sources.transport import Client, NotFoundError, TransferError, printable
+from rocm_stack.sources.transport import Client, NotFoundError, TransferError
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,9 @@ class RemoteChannel:
     url: str = field(repr=False)
     files: Mapping[Path, Remote]
     """By path in the channel."""
+    records: Mapping[Path, Record]
+    removed: frozenset[Path]
+    """What the index says was withdrawn."""
 
     @classmethod
     def read(cls, place: str) -> "RemoteChannel":
@@ -31,20 +37,28 @@ class RemoteChannel:
                 with suppress(NotFoundError):
                     indexes[subdir] = Client().read(f"{url}/{subdir}/repodata.json").content
         try:
-            files = {
-                Path(subdir, name): Remote(name, f"{url}/{subdir}/{name}", r["size"], r["sha256"])
-                for subdir, index in indexes.items()
-                for name, r in json.loads(index).get("packages.conda", {}).items()
+            parsed = {subdir: json.loads(index) for subdir, index in indexes.items()}
+            records = {
+                Path(subdir, name): record
+                for subdir, index in parsed.items()
+                for name, record in index.get("packages.conda", {}).items()
                 if "/" not in name
             }
-        except (AttributeError, KeyError, TypeError, ValueError):
+            files = {
+                e: Remote(e.name, f"{url}/{e}", r["size"], r["sha256"]) for e, r in records.items()
+            }
+            removed = frozenset(
+                Path(s, name) for s in parsed for name in parsed[s].get("removed", [])
+            )
+        except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
             indexes = {}
         if not indexes:
             raise UsageError(
-                f"{printable(place)} is not a conda channel: it has no usable repodata.json.",
+                f"{without_credentials(place)} is not a conda channel: "
+                "it has no usable repodata.json.",
                 "pass the folder or URL that holds noarch/. A login goes in ~/.netrc.",
             )
-        return cls(url, files)
+        return cls(url, files, records, removed)
 
     @property
     def builds(self) -> dict[str, Path]:
@@ -61,7 +75,10 @@ class RemoteChannel:
                     file = Path(folder, entry)
                     file.parent.mkdir()
                     download(Client(), self.files[entry], file)
-                    cache.keep_package(build.key, file)
+                    if fault := archive.fault(file):
+                        say(f"{entry.name} of {self.url} {fault}, so it is not used.")
+                    else:
+                        cache.keep_package(build.key, file)
 
 
 @contextmanager
@@ -70,6 +87,6 @@ def _reading(url: str) -> Iterator[None]:
         yield
     except (TransferError, MismatchError) as error:
         raise StackError(
-            f"Cannot read from the channel {printable(url)}: {error}.",
+            f"Cannot read from the channel {without_credentials(url)}: {error}.",
             "check the channel and the network, and run this again.",
         ) from None

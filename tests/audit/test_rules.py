@@ -223,6 +223,40 @@ def test_magic_words_and_code_objects_are_not_device_code_in_a_host_library(env)
     assert audit(env) == []
 
 
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [
+        ("ROCM_STACK_CONDA_FORGE", "https://me:hunter2-x9@example.org/forge"),
+        ("ROCM_STACK_DEBIAN_MIRROR", "https://example.org/t/hunter2-x9/debian"),
+        ("PIP_INDEX_URL", "https://example.org/simple?token=hunter2-x9"),
+        ("https_proxy", "http://me:hunter2%2Dx9@example.org:3128"),
+        ("PREFIX_API_KEY", "hunter2-x9"),
+    ],
+    # pytest puts the id into a variable.
+    ids=["login", "token", "query", "proxy", "key"],
+)
+def test_secret(env, monkeypatch, variable, value):
+    rebuild_top(env, extra='const char key[] = "hunter2-x9";')
+    assert audit(env) == []
+    monkeypatch.setenv(variable, value)
+    assert_trips(env, "secret", variable)
+    assert "hunter2" not in str(audit(env))
+
+
+def test_another_finding_does_not_quote_a_secret(env, monkeypatch):
+    monkeypatch.setenv("PREFIX_API_KEY", "hunter2-" + "x" * 80)
+    (env / "top.txt").write_text("/opt/rocm hunter2-" + "x" * 80)
+    assert "hunter2" not in str(audit(env))
+    assert [finding.rule for finding in audit(env)] == ["opt-rocm", "secret"]
+
+
+def test_a_password_that_is_a_plain_word_counts_only_in_its_login(env, monkeypatch):
+    monkeypatch.setenv("ROCM_STACK_CONDA_FORGE", "https://me:prefix@example.org/forge")
+    assert audit(env) == []
+    (env / "top.txt").write_text("https://me:prefix@example.org")
+    assert_trips(env, "secret")
+
+
 def test_missing_file(env):
     (env / "top.txt").unlink()
     assert_trips(env, "missing-file", "is gone")

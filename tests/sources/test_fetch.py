@@ -171,11 +171,32 @@ def test_a_malformed_mirror_is_refused_without_its_password(
     assert "hunter2" not in str(error.value) + capsys.readouterr().err
 
 
-def test_a_password_is_sent_and_remembered_in_private(world: World) -> None:
+def test_a_password_is_sent_but_not_remembered(
+    world: World, monkeypatch: pytest.MonkeyPatch
+) -> None:
     world.server.login = "me:p@ss"
     world.fetch_hip(world.mirror.replace("//", "//me:p%40ss@"))
     assert has_hip(world)
+    assert (world.cache.root / "debian-mirror").read_text() == f"{world.mirror}\n"
     assert (world.cache.root / "debian-mirror").stat().st_mode & 0o077 == 0
+
+    world.cached_hip.unlink()
+    with pytest.raises(StackError, match=r"401 .* ~/\.netrc"):
+        world.fetch_hip()
+    (world.folder / "netrc").write_text("machine 127.0.0.1 login me password p@ss\n")
+    monkeypatch.setenv("NETRC", str(world.folder / "netrc"))
+    world.fetch_hip()
+    assert has_hip(world)
+
+
+def test_a_token_in_the_path_is_neither_shown_nor_remembered(
+    world: World, capsys: pytest.CaptureFixture[str]
+) -> None:
+    shutil.copytree(world.server.folder / "debian", world.server.folder / "t/hunter2/debian")
+    world.fetch_hip(f"{world.server.url}/t/hunter2/debian")
+    assert has_hip(world)
+    assert "hunter2" not in capsys.readouterr().err
+    assert "hunter2" not in (world.cache.root / "debian-mirror").read_text()
 
 
 def test_the_proxy_variables_are_honoured(

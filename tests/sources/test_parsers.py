@@ -4,9 +4,9 @@ from tempfile import TemporaryDirectory
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rocm_stack.credentials import without_credentials
 from rocm_stack.sources.apt_sources import Entry, parse_deb822, parse_one_line
 from rocm_stack.sources.debian_index import read_suite
-from rocm_stack.sources.transport import printable
 from rocm_stack.sources.variant_keys import upstream_version, with_keys
 from rocm_stack.sources.vendored import cmake_version
 from rocm_stack.yaml_file import read_item, read_yaml
@@ -62,7 +62,7 @@ def test_both_of_apts_forms_give_the_same_entry(
 @given(st.sampled_from(["", "http://", "https://"]), st.text(":/@#?% \nab"))
 def test_no_password_survives_in_a_printed_url(scheme: str, password: str) -> None:
     url = f"{scheme}me:x{password}@example.org/debian?token=1"
-    assert printable(url) == f"{scheme}example.org/debian"
+    assert without_credentials(url) == f"{scheme}example.org/debian"
 
 
 @quick

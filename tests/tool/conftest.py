@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from user import ROOT, run
+from rocm_stack.channel import link_into
+from user import ROOT, edit, run
 
 RECIPE = """\
 package:
@@ -32,13 +33,22 @@ class Checkout:
     root: Path
     cache: Path
 
-    def recipe(self, name, host=(), run=(), script=None):
+    def recipe(self, name, host=(), run=(), script=None, per_rocm=False):
         script = script or f'mkdir -p "$PREFIX/share" && cp data "$PREFIX/share/{name}"'
         for folder in ("recipes", "src"):
             (self.root / folder / name).mkdir(parents=True, exist_ok=True)
         (self.root / "src" / name / "data").write_text(name)
         text = RECIPE.format(name=name, script=[script], host=list(host), run=list(run))
+        if per_rocm:
+            text = text.replace("string: ", 'string: rocm${{ rocm_version | replace(".", "") }}_')
         (self.root / "recipes" / name / "recipe.yaml").write_text(text)
+
+    def change(self, name):
+        with (self.root / "src" / name / "data").open("a") as file:
+            file.write(" edited")
+
+    def run_with(self, variables, *arguments, **more):
+        return self.run(*arguments, env=self.options()["env"] | variables, **more)
 
     def options(self):
         return {"cwd": self.root, "env": os.environ | {"ROCM_STACK_CACHE": str(self.cache)}}
@@ -75,6 +85,31 @@ def checkout(tmp_path, empty_cache):
     ):
         shutil.copy(ROOT / file, root)
     return Checkout(root, cache)
+
+
+@pytest.fixture
+def no_forge(tmp_path, monkeypatch):
+    """Tiny recipes need nothing of conda-forge, and reading its index is most of their time."""
+    link_into(tmp_path / "forge", [])
+    monkeypatch.setenv("ROCM_STACK_CONDA_FORGE", (tmp_path / "forge").as_uri())
+
+
+@pytest.fixture
+def installable(checkout, no_forge, monkeypatch):
+    """The least that `install --gfx gfx1100` asks for."""
+    checkout.recipe("rocm-gfx1100", run=["rocm-version"])
+    checkout.recipe("rocm-version")
+    edit(checkout.root / "recipes/rocm-version/recipe.yaml", '"1"', '"7.2"')
+    monkeypatch.setenv("ROCM_STACK_SELFTEST", "off")
+    return checkout
+
+
+@pytest.fixture
+def built(checkout, no_forge):
+    checkout.recipe("demo-app", run=["demo-lib"])
+    checkout.recipe("demo-lib")
+    checkout.run("build")
+    return checkout
 
 
 @pytest.fixture

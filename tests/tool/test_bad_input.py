@@ -80,3 +80,37 @@ def test_a_cache_folder_with_a_space_is_refused(tmp_path):
     result = run(LAUNCHER, "build", env=environment, check=False)
     assert result.returncode == 2
     assert "set ROCM_STACK_CACHE" in result.stdout
+
+
+def test_the_real_recipes_build_with_no_home(real_recipes):
+    variables = {k: v for k, v in real_recipes.options()["env"].items() if k != "HOME"}
+    real_recipes.run("build", "rocm-version", env=variables)
+    assert len([*real_recipes.root.glob("channel/noarch/rocm-version-*.conda")]) == 1
+
+
+def test_an_account_with_no_home_folder_needs_only_a_cache(real_recipes):
+    stranger = "unshare", "--map-user=54321", "env", "-u", "HOME", "-u", "XDG_CACHE_HOME"
+    if run(*stranger, "true", check=False).returncode:
+        pytest.skip("this machine does not let us be another user")
+    command, options = ("scripts/rocm-stack", "build", "rocm-version"), real_recipes.options()
+    assert "1 of them new" in run(*stranger, *command, **options).stdout
+    result = run(*stranger, "-u", "ROCM_STACK_CACHE", *command, check=False, **options)
+    assert result.returncode == 2 and "\nFix: set ROCM_STACK_CACHE" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "limit"),
+    [
+        ("conda_build_config.yaml", "a: " + "[" * 100_000 + "]" * 100_000, "32 levels"),
+        ("variants/targets.yaml", "- " * 100_000, "32 levels"),
+        ("recipes/demo-lib/recipe.yaml", "{a: " * 100_000 + "}" * 100_000, "32 levels"),
+        ("variants/rocm-7.2.yaml", "#" * (1 << 20) + "\n", "1 MiB"),
+    ],
+    ids=["flow", "block", "recipe", "size"],
+)
+def test_yaml_past_a_limit_is_refused_by_name(checkout, file, text, limit):
+    checkout.recipe("demo-lib")
+    (checkout.root / file).write_text(text)
+    result = checkout.run("build", check=False, timeout=60)
+    assert result.returncode == 2
+    assert file in result.stdout and f"limit of {limit}.\nFix: " in result.stdout

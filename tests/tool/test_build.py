@@ -16,6 +16,8 @@ from rocm_stack.plan import Build
 from rocm_stack.recipes import Package
 from user import micromamba_create, run
 
+pytestmark = pytest.mark.usefixtures("no_forge")
+
 
 def packages(checkout):
     """The channel's package names, after checking its index against its files."""
@@ -139,7 +141,7 @@ def test_a_full_disk_is_named_and_the_next_run_finishes(checkout, tmp_path, full
     checkout.recipe("demo-lib")
     folder = tmp_path / full
     folder.mkdir()
-    mount = 'mount -t tmpfs -o size=4k none "$0" && head -c 4096 /dev/zero > "$0/fill" && exec "$@"'
+    mount = 'mount -t tmpfs -o size=4k none "$0" && exec "$@"'
     unshare = "unshare", "--map-root-user", "--mount", "sh", "-c", mount, folder
     if run(*unshare, "true", check=False).returncode:
         pytest.skip("this machine does not let us mount a small disk")

@@ -1,19 +1,14 @@
 """`publish` and `build --reuse`, on tiny recipes."""
 
+import json
 import shutil
+import socket
 
 import pytest
 
 from rocm_stack import channel
+from rocm_stack.publish import Options, publish
 from served import served
-
-
-@pytest.fixture
-def built(checkout):
-    checkout.recipe("demo-app", run=["demo-lib"])
-    checkout.recipe("demo-lib")
-    checkout.run("build")
-    return checkout
 
 
 @pytest.fixture
@@ -84,12 +79,106 @@ def test_a_published_file_keeps_its_bytes(built, destination):
     assert first.items() < contents(folder).items()
 
 
+def withdraw(folder, name, record=True, file=False):
+    (package,) = folder.glob(f"linux-64/{name}-*.conda")
+    index = json.loads(package.with_name("repodata.json").read_text())
+    if record:
+        del index["packages.conda"][package.name]
+    package.with_name("repodata.json").write_text(json.dumps(index))
+    if file:
+        package.unlink()
+
+
+def names(folder):
+    return sorted(record["name"] for record in channel.records(folder).values())
+
+
+def test_a_withdrawn_package_stays_out_however_it_was_withdrawn(built):
+    built.run("publish", "original")
+    built.recipe("demo-new")
+    built.run("build")
+    ways = {
+        "record": {},
+        "file": {"record": False, "file": True},
+        "both": {"file": True},
+        "no-ledger": {},
+    }
+    for way, parts in ways.items():
+        folder = shutil.copytree(built.root / "original", built.root / way)
+        if way == "no-ledger":
+            (folder / ".rocm-stack.json").unlink()
+        withdraw(folder, "demo-app", **parts)
+        for count in (1, 0):
+            output = built.run("publish", folder).stdout
+            assert names(folder) == ["demo-lib", "demo-new"], way
+            assert "was withdrawn there" in output and f"{count} packages were" in output
+
+
+def test_a_services_list_of_removed_packages_is_honoured(built, service, tmp_path):
+    index = tmp_path / "service/stack/linux-64/repodata.json"
+    (app,) = built.root.glob("channel/*/demo-app-*")
+    index.write_text(json.dumps(json.loads(index.read_text()) | {"removed": [app.name]}))
+    built.run("publish", *to_service(service))
+    assert [name[:8] for name in service.uploads] == ["demo-lib"]
+
+
+def test_what_needs_a_withdrawn_package_is_not_published(built):
+    built.run("publish", "public")
+    withdraw(built.root / "public", "demo-lib")
+    built.recipe("demo-new", run=["demo-lib"])
+    built.run("build")
+    result = built.run("publish", "public", check=False)
+    assert result.returncode == 1 and "needs a package that was withdrawn" in result.stdout
+    assert names(built.root / "public") == ["demo-app"]
+
+
+def test_edits_of_a_published_index_are_kept_and_a_mistake_in_one_is_named(built):
+    built.run("publish", "public")
+    index = built.root / "public/linux-64/repodata.json"
+    patched = index.read_text().replace('["demo-lib"]', '["demo-lib <2"]')
+    built.recipe("demo-new")
+    built.run("build")
+    index.write_text(patched + ",")
+    assert f"{index} is damaged" in built.run("publish", "public", check=False).stdout
+    index.write_text(patched)
+    built.run("publish", "public")
+    assert "demo-lib <2" in index.read_text() and "demo-new" in index.read_text()
+
+
+def test_files_that_an_interrupted_run_left_unindexed_are_published_and_counted(built, monkeypatch):
+    public, move = built.root / "public", type(built.root).replace
+
+    def interrupted(source, target):
+        if target.name == "repodata.json":
+            raise KeyboardInterrupt
+        move(source, target)
+
+    channel.link_into(public, [])
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(type(public), "replace", interrupted)
+        publish(built.root / "channel", str(public), Options(None, False, False))
+    assert len([*channel.packages(public)]) == 2
+    assert "2 packages were published" in built.run("publish", public).stdout
+    assert names(public) == ["demo-app", "demo-lib"]
+
+
 def test_dependencies_go_up_first_and_a_broken_upload_goes_on(built, service):
     service.quota = 1
     assert built.run("publish", *to_service(service), check=False).returncode == 1
     service.quota = None
     built.run("publish", *to_service(service))
     assert [name[:8] for name in service.uploads] == ["demo-lib", "demo-app"]
+
+
+def test_a_failed_upload_is_reported_without_its_token(built, service):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        # So long that the uploader would wrap it.
+        url = f"http://127.0.0.1:{unused.getsockname()[1]}/x/t/{'-'.join(['hunter2'] * 8)}/"
+        uploader = f"artifactory --url {url} --channel stack --token secret"
+        result = built.run("publish", f"{service.url}/stack", "--upload", uploader, check=False)
+    assert result.returncode == 1 and "Connection refused" in result.stdout
+    assert "hunter2" not in result.stdout
 
 
 def test_a_folders_index_never_names_a_file_that_has_not_arrived(built, tmp_path, monkeypatch):
@@ -107,7 +196,8 @@ def test_a_folders_index_never_names_a_file_that_has_not_arrived(built, tmp_path
 
 def test_a_damaged_package_is_not_published(built, tmp_path):
     next(channel.packages(built.root / "channel")).write_text("damaged")
-    assert "differs from its channel's index" in built.run("publish", "public", check=False).stdout
+    result = built.run("publish", "public", check=False)
+    assert result.returncode == 1 and "differs from its channel's index" in result.stdout
     assert not (built.root / "public").exists()
 
 

@@ -58,7 +58,9 @@ def test_another_clone_agrees_on_every_hash(real_recipes):
 
 
 def test_no_library_needs_a_kernel_package(real_recipes):
-    assert not [name for name in real_recipes.hashes("llama-cpp-python-server") if "gfx" in name]
+    needed = real_recipes.hashes("llama-cpp-python-server")
+    assert {"rocblas", "ggml-hip"} <= needed.keys()
+    assert not [name for name in needed if "gfx" in name]
 
 
 @pytest.mark.parametrize("file", RECIPES, ids=lambda file: file.parent.name)

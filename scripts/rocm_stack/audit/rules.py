@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from rocm_stack.credentials import redact
+
 # A rule's name and the detail; the runner adds the package and the path.
 Violation = tuple[str, str]
 
@@ -14,7 +16,7 @@ class Finding:
     detail: str
 
     def __str__(self) -> str:
-        return f"{self.rule}: {self.package}: {self.path}: {self.detail}"
+        return redact(f"{self.rule}: {self.package}: {self.path}: {self.detail}")
 
 
 RULES = {
@@ -60,6 +62,11 @@ RULES = {
         "The installer wrote the environment's absolute path into a text file, which a plain mv "
         "breaks. Find the prefix from the file's own place: ${pcfiledir} in pkg-config, "
         "CMAKE_CURRENT_LIST_DIR in CMake, and a sh launcher instead of a shebang."
+    ),
+    "secret": (
+        "A file holds a password or a token, which everyone who gets the package could read. "
+        "Keep it out of the recipe and of what the build script writes; a login for a download "
+        "goes in ~/.netrc. If the package has left this machine, change the secret."
     ),
     "glibc-floor": (
         "The file needs a newer glibc than c_stdlib_version in conda_build_config.yaml promises "

@@ -1,7 +1,7 @@
 """Walks the packages' files and applies the rules that fit each."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rocm_doctor.installation import MANIFESTS
@@ -19,26 +19,32 @@ from rocm_stack.audit.host_elf import (
 from rocm_stack.audit.link_rules import dlopen_violations, link_violations
 from rocm_stack.audit.records import Environment, Package, read_environment
 from rocm_stack.audit.rules import Finding, Violation
+from rocm_stack.audit.secret_rules import secret_violations
 from rocm_stack.audit.text_rules import text_violations
+from rocm_stack.credentials import secrets
 
 _HEAD_SIZE = 8192
 
 
 def audit(prefix: Path, packages: Collection[str] | None = None) -> list[Finding]:
     """Judge these installed packages, or with None all of the stack's own."""
-    environment, floors = read_environment(prefix), read_floors()
+    environment, floors, known = read_environment(prefix), read_floors(), secrets()
     findings = {
         Finding(rule, package.name, path, detail)
         for package in environment.select(packages)
         for path in package.files
         if not path.endswith(".pyc")  # The installer generates these.
-        for rule, detail in _violations(environment, package, path, floors)
+        for rule, detail in _violations(environment, package, path, floors, known)
     }
     return sorted(findings)
 
 
 def _violations(
-    environment: Environment, package: Package, path: str, floors: Sequence[Floor]
+    environment: Environment,
+    package: Package,
+    path: str,
+    floors: Sequence[Floor],
+    known: Mapping[str, str],
 ) -> Iterator[Violation]:
     file = environment.prefix / path
     try:
@@ -49,6 +55,7 @@ def _violations(
         if not file.exists():
             yield "missing-file", "is a link that leads nowhere" if file.is_symlink() else "is gone"
         elif not _is_alias(file, environment.prefix):
+            yield from secret_violations(file, known)
             yield from _content_violations(environment, package, file, floors)
     except (OSError, BrokenElfError) as error:
         yield "broken-file", f"cannot be read: {error}"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from rocm_stack.audit.rules import Violation
+from rocm_stack.credentials import redact
 
 _BUILD_FOLDERS = (
     rb"/rattler-build_[^/\s]+/(work|build_env|host_env)",
@@ -33,6 +34,10 @@ def text_violations(text: bytes, prefixes: Iterable[Path]) -> Iterator[Violation
 
 def _quote(text: bytes, position: int) -> str:
     line_start = text.rfind(b"\n", 0, position) + 1
-    excerpt = text[max(line_start, position - _EXCERPT) : position + _EXCERPT].partition(b"\n")[0]
+    # Masked before they are cut, since half a secret would not be known.
+    before, after = (
+        redact(part.decode(errors="replace"))
+        for part in (text[line_start:position], text[position:].partition(b"\n")[0])
+    )
     number = text.count(b"\n", 0, position) + 1
-    return f"line {number} has {excerpt.decode(errors='replace').strip()!r}"
+    return f"line {number} has {(before[-_EXCERPT:] + after[:_EXCERPT]).strip()!r}"

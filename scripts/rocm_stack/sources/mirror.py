@@ -9,10 +9,11 @@ from pathlib import Path
 
 from rocm_stack.cache import Cache
 from rocm_stack.console import console, say
+from rocm_stack.credentials import without_credentials
 from rocm_stack.errors import StackError, UsageError
 from rocm_stack.sources.apt_sources import debian_archive
 from rocm_stack.sources.download import MismatchError
-from rocm_stack.sources.transport import TransferError, printable
+from rocm_stack.sources.transport import TransferError
 
 ETC = Path("/etc")
 VARIABLE = "ROCM_STACK_DEBIAN_MIRROR"
@@ -26,7 +27,7 @@ class Mirror:
     typed: bool = False
 
     def __str__(self) -> str:
-        return f"{printable(self.url)} ({self.origin})"
+        return f"{without_credentials(self.url)} ({self.origin})"
 
     @contextmanager
     def serving(self, name: str) -> Iterator[None]:
@@ -48,6 +49,8 @@ class Mirror:
 def choose_mirror(argument: str | None, cache: Cache) -> Mirror:
     mirror = _configured(argument, cache) or Mirror(_as_url(_ask()), "as you typed it", typed=True)
     say(f"Debian mirror: {mirror}")
+    if mirror.typed and without_credentials(mirror.url) != mirror.url:
+        say(f"Its login is not remembered. Keep that in ~/.netrc, or the whole URL in {VARIABLE}.")
     return mirror
 
 
@@ -55,8 +58,8 @@ def remember(mirror: Mirror, cache: Cache) -> None:
     """Call this once the mirror has worked, so that a typing error is not kept."""
     if mirror.typed:
         new = cache.root / f".debian-mirror.{os.getpid()}"
-        new.touch(mode=0o600)  # The URL may hold a password.
-        new.write_text(mirror.url + "\n")
+        new.touch(mode=0o600)  # Any part of a private mirror's path may be its key.
+        new.write_text(without_credentials(mirror.url) + "\n")
         new.replace(_memory(cache))
 
 
@@ -94,6 +97,7 @@ def _as_url(text: str) -> str:
     if Path(text).is_dir():
         return Path(text).resolve().as_uri()
     raise UsageError(
-        f"The Debian mirror '{printable(text)}' is not a folder or an http, https or file URL.",
+        f"The Debian mirror '{without_credentials(text)}' is not a folder "
+        "or an http, https or file URL.",
         f"pass {WHAT_TO_PASS}.",
     )

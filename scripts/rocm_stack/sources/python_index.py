@@ -12,12 +12,13 @@ from unearth import PackageFinder
 from unearth.fetchers import DEFAULT_SECURE_ORIGINS, Fetcher
 
 from rocm_stack.cache import Cache
+from rocm_stack.credentials import without_credentials
 from rocm_stack.errors import StackError, UsageError
 from rocm_stack.sources.download import MismatchError, Remote, download, download_source
 from rocm_stack.sources.lock_file import RUN_LOCK, Sdist
 from rocm_stack.sources.pip_settings import PipSettings, read_pip_settings
 from rocm_stack.sources.store import partial_folder, sha256_of, size_of
-from rocm_stack.sources.transport import Client, NotFoundError, TransferError, printable
+from rocm_stack.sources.transport import Client, NotFoundError, TransferError
 from rocm_stack.sources.vendored import vendored_versions
 
 PACKAGE = "llama-cpp-python"
@@ -120,7 +121,7 @@ def _list_sdists(pip: PipSettings) -> Listing:
         no_binary=[PACKAGE],
         ignore_compatibility=True,
     )
-    places = ", ".join(map(printable, indexes + links))
+    places = ", ".join(map(without_credentials, indexes + links))
     try:
         packages = list(finder.find_all_packages(PACKAGE, allow_yanked=True))
     except ValueError:
@@ -156,12 +157,12 @@ def _serving(name: str, url: str) -> Iterator[None]:
         yield
     except TransferError as error:
         raise StackError(
-            f"Cannot download {name} from {printable(url)}: {error}.",
+            f"Cannot download {name} from {without_credentials(url)}: {error}.",
             f"check the network and run again, or {_OTHER_INDEX}.",
         ) from None
     except MismatchError as error:
         raise StackError(
-            f"{printable(url)} is a wrong copy of {name}: {error}.",
+            f"{without_credentials(url)} is a wrong copy of {name}: {error}.",
             f"run again; if it happens again, {_OTHER_INDEX}.",
         ) from None
 

@@ -1,6 +1,5 @@
 """Reads http, https and file URLs, and keeps their credentials out of every message."""
 
-import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +13,8 @@ from urllib.request import url2pathname
 
 import requests
 import urllib3
+
+from rocm_stack.credentials import without_credentials
 
 TIMEOUTS = (15.0, 60.0)  # seconds to connect, and between two reads
 RETRY_PAUSES = (1.0, 3.0)
@@ -128,13 +129,6 @@ def local_path(url: str) -> Path:
     return Path(url2pathname(urlsplit(url).path))
 
 
-def printable(url: str) -> str:
-    """Without user, password or query, also where the URL is too malformed to parse."""
-    if url.startswith(("file:", "/")):
-        return url
-    return re.sub(r"(?s)^([a-zA-Z+]+://)?.*@", r"\1", url).partition("?")[0]
-
-
 def _server(url: str) -> tuple[str, str]:
     parts = urlsplit(url)
     return parts.scheme, parts.netloc.rpartition("@")[2]
@@ -147,6 +141,8 @@ def _check_status(response: requests.Response) -> None:
         raise NotFoundError(reason)
     if status >= 500 or status in (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS):
         raise TransientError(reason)
+    if status == HTTPStatus.UNAUTHORIZED:
+        raise TransferError(f"{reason}; a login goes in the URL or in ~/.netrc")
     if status not in (HTTPStatus.OK, HTTPStatus.PARTIAL_CONTENT):
         raise TransferError(reason)
 
@@ -188,4 +184,4 @@ def _reason(error: BaseException) -> str:
     while isinstance(inner := error.__cause__ or error.__context__, _NETWORK_ERRORS):
         error = inner
     text = getattr(error, "strerror", None) or str(error)
-    return " ".join(map(printable, text.split()))
+    return " ".join(map(without_credentials, text.split()))
