@@ -44,7 +44,8 @@ requirements:
   run_constraints:
     # conda-forge's builds of these ship their own libggml under the same paths.
     - whisper.cpp <0a0
-    - llama.cpp * rocm*
+    # With the version, since their build strings for ROCm start as ours do.
+    - llama.cpp ==${{ llama_cpp_version }} rocm*
   run_exports:
     # Its ABI changes within a version.
     - ${{ pin_subpackage("ggml", exact=True) }}

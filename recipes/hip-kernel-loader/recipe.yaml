@@ -31,7 +31,8 @@ requirements:
     - rocm-doctor
     - rocm-version ${{ rocm_version }}.*
   run_exports:
-    - ${{ pin_subpackage("hip-kernel-loader", upper_bound="x") }}
+    # Its ABI changes within a version.
+    - ${{ pin_subpackage("hip-kernel-loader", exact=True) }}
 
 tests:
   - package_contents:

@@ -27,7 +27,8 @@ requirements:
   run:
     - rocm-doctor
   run_exports:
-    - ${{ pin_subpackage("rocm-compat", upper_bound="x") }}
+    # Its ABI changes within a version.
+    - ${{ pin_subpackage("rocm-compat", exact=True) }}
 
 tests:
   - package_contents:
