@@ -28,6 +28,10 @@ requirements:
     - hipblas * ${{ ours }}
     - llama.cpp * ${{ ours }}
     - llama-cpp-python * ${{ ours }}
+    # We have none of these. Those of another release bring its libraries, or report its version.
+    - rocm-core ${{ rocm_version }}.*
+    - rocm-smi ${{ rocm_version }}.*
+    - roct-thunk-interface ${{ rocm_version }}.*
   run_exports:
     - ${{ pin_subpackage("rocm-version", upper_bound="x.x") }}
 
