@@ -1,15 +1,15 @@
 """The whole matrix as metadata, and a user for each client."""
 
-import re
 from dataclasses import replace
 
 import pytest
 
-from rocm_stack import index_records, recipes
+from rocm_stack import plan, recipes
 from rocm_stack.variants import Variants
 from solver.clients import CLIENTS, User, install_clients
 from solver.empty_packages import write_channel
 from solver.forge_slice import forge_slice
+from solver.recipe_records import built_records
 from user import ROOT
 
 
@@ -24,26 +24,18 @@ def rendered(variants):
 
 
 @pytest.fixture(scope="session")
-def matrix(rendered):
+def matrix(rendered, variants):
     """Records by ROCm version and name. The oldest ROCm is last, as if it were built last."""
-    return {rocm: index_records.records(rendered[rocm], rocm) for rocm in reversed(rendered)}
+    return {r: built_records(plan.order(rendered[r], r), variants) for r in reversed(rendered)}
 
 
 @pytest.fixture(scope="session")
-def rebuilt(rendered, matrix):
+def rebuilt(rendered, variants):
     """ROCm 7.2 again, with the next build number."""
-    number = matrix["7.2"]["rocm-version"]["build_number"] + 1
-
-    def renumbered(package):
-        build = package.rendered["build"]
-        string = re.sub(r"\d+$", str(number), build["string"])
-        return replace(
-            package,
-            variant={**package.variant, "build_number": str(number)},
-            rendered={**package.rendered, "build": {**build, "number": number, "string": string}},
-        )
-
-    return index_records.records([*map(renumbered, rendered["7.2"])], "7.2")
+    raised = {"build_number": str(int(variants.values("7.2")["build_number"]) + 1)}
+    packages = [replace(each, variant={**each.variant, **raised}) for each in rendered["7.2"]]
+    variants = replace(variants, shared_keys={**variants.shared_keys, **raised})
+    return built_records(plan.order(packages, "7.2"), variants)
 
 
 @pytest.fixture(scope="session")

@@ -10,11 +10,13 @@ from rocm_stack.recipes import name_of
 
 # Other names, whose packages own files that ours own too.
 SAME_FILES = ("whisper.cpp", "hip")
+# Other names, which are part of one ROCm release.
+OF_ONE_RELEASE = ("rocm-core", "rocm-smi", "roct-thunk-interface")
 
 
 def forge_slice(ours):
     """Every record that collides with ours, and a stub for all else that ours depend on."""
-    rivals = {record["name"] for record in ours} | set(SAME_FILES)
+    rivals = {record["name"] for record in ours} | {*SAME_FILES, *OF_ONE_RELEASE}
     specs = {spec for record in ours for spec in record["depends"] if name_of(spec) not in rivals}
     specs.add("pip")  # conda adds it to whatever has Python.
     real = _query(rivals | {name_of(spec) for spec in specs})

@@ -59,3 +59,14 @@ def test_our_stack_refuses_conda_forges_package(user, matrix, forge_records, our
     newest = max(candidates, key=lambda record: Version(record["version"]))
     pinned = [theirs, *map(name_of, newest["depends"])]
     assert_pin_forbids(user, matrix.values(), pinned, ours, exactly(newest))
+
+
+def test_another_releases_rocm_core_is_refused(user, matrix):
+    assert_pin_forbids(user, matrix.values(), ["rocm-core"], "rocm-gfx1100=7.2", "rocm-core=7.0")
+
+
+def test_ggml_refuses_another_channels_llama_cpp_for_rocm(user, matrix, forge_records):
+    cpu = next(record for record in forge_records if record["name"] == "llama.cpp")
+    theirs = cpu | {"build": "rocm_h1234567_0"}
+    channel = [matrix["7.2"], {"theirs": theirs}]
+    assert_pin_forbids(user, channel, ["llama.cpp"], "ggml", exactly(theirs))

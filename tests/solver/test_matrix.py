@@ -8,12 +8,12 @@ from rattler.exceptions import SolverError
 
 from solver.empty_packages import write_channel
 from solver.expected import LLAMA, NATIVE, NEUTRAL, kernel_packages
-from solver.forge_slice import SAME_FILES
+from solver.forge_slice import OF_ONE_RELEASE, SAME_FILES
 
 # Upstream's names, whether or not conda-forge builds them today.
 UPSTREAM = (
     *("rocr-runtime", "rocm-comgr", "rocm-device-libs", "hip-runtime-amd", "hip-devel", "hipcc"),
-    *("rocblas", "hipblas", *LLAMA),
+    *("rocminfo", "rocblas", "hipblas", *LLAMA),
 )
 
 
@@ -120,6 +120,39 @@ def test_no_colliding_package_of_conda_forge_installs_beside_a_target(solve, mat
     installable = list(filter(solve, theirs))
     assert {spec.split()[0] for spec in installable} >= {"hip-runtime-amd", *LLAMA}
     assert [spec for spec in installable if solve(spec, "rocm-gfx1100")] == []
+
+
+@pytest.mark.parametrize(
+    ("user", "library"),
+    [
+        *((name, "ggml") for name in ("llama.cpp", "ggml-hip", "ggml-backend-tests")),
+        ("llama-cpp-python", "llama.cpp"),
+        *(("hip-devel", name) for name in ("hip-runtime-amd", "rocm-comgr", "rocr-runtime")),
+        ("rocblas-tensile-gfx1100", "rocblas-tensile-common"),
+        # These two are ours alone, and their version never says what changed.
+        *((name, "hip-kernel-loader") for name in ("rocblas", "ggml-hip")),
+        *((name, "rocm-compat") for name in ("hip-runtime-amd", "rocr-runtime", "rocblas")),
+    ],
+)
+def test_a_package_takes_only_the_build_whose_abi_it_was_made_for(
+    solve, matrix, rebuilt, user, library
+):
+    old = matrix["7.2"]
+    for ours, other in ((old, rebuilt), (rebuilt, old)):
+        assert solve(exactly(ours[user]), exactly(ours[library]), also=["rebuilt"])
+        assert solve(exactly(ours[user]), exactly(other[library]), also=["rebuilt"]) is None
+
+
+def test_conda_forges_rocm_packages_install_only_beside_their_own_release(
+    solve, matrix, forge_records
+):
+    theirs = [record for record in forge_records if record["name"] in OF_ONE_RELEASE]
+    theirs = [record for record in theirs if solve(exactly(record))]
+    assert {record["name"] for record in theirs} == {*OF_ONE_RELEASE}
+    for rocm in matrix:
+        beside = [r for r in theirs if solve(exactly(r), f"rocm-gfx1100 {rocm}.*")]
+        assert beside == [r for r in theirs if r["version"].startswith(f"{rocm}.")]
+    assert solve("rocm-core", "rocm-gfx1100 7.2.*")
 
 
 @pytest.mark.parametrize("name", UPSTREAM)

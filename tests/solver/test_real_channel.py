@@ -11,19 +11,31 @@ from solver.expected import assert_stack
 from user import bare
 
 
-def test_derived_metadata_equals_that_of_the_built_packages(channel, variants):
-    rocm = variants.default_rocm
-    derived = index_records.records(recipes.render(variants, rocm, [variants.default_gfx]), rocm)
+def test_the_other_tests_records_equal_those_of_the_built_packages(channel, matrix, variants):
+    hollow = matrix[variants.default_rocm]
     built = {record["name"]: record for record in records(channel).values()}
-    assert built.keys() == derived.keys()
-    for name, record in derived.items():
+    assert {name for name in hollow if "gfx" not in name or variants.default_gfx in name} == {
+        *built
+    }
+    # That one takes in the targets of its channel.
+    for name in built.keys() - {"rocm-all-targets"}:
+        record = hollow[name]
         for field in ("version", "build", "build_number", "subdir", "noarch"):
             assert record.get(field) == built[name].get(field), (name, field)
         for field in ("depends", "constrains"):
             real = set(built[name].get(field) or [])
             # conda-forge's run_exports add only its own names.
-            exported = {s for s in real - set(record[field]) if recipes.name_of(s) not in derived}
+            exported = {s for s in real - set(record[field]) if recipes.name_of(s) not in hollow}
             assert set(record[field]) == real - exported, (name, field)
+
+
+def test_the_benchmarks_records_equal_the_builders(rendered, matrix):
+    def unordered(record):
+        return record | {field: {*record[field]} for field in ("depends", "constrains")}
+
+    for rocm, packages in rendered.items():
+        for name, record in index_records.records(packages, rocm).items():
+            assert unordered(record) == unordered(matrix[rocm][name])
 
 
 @pytest.fixture
