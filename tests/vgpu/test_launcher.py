@@ -26,6 +26,10 @@ TOPOLOGIES = ["/sys/class/kfd/kfd/topology", "/sys/devices/virtual/kfd/kfd/topol
         ("--gfx gfx1100 --fault hang=-1 -- true", "no GPU '-1'"),
         ("--gfx gfx1100 --fault hang= -- true", "no GPU ''"),
         ("--gfx gfx1100 --fault wsl=0 -- true", "not of one GPU"),
+        ("--gfx gfx1100 --node famly=1 -- true", "no key 'famly'"),
+        ("--gfx gfx1100 --node family -- true", "'' is no family"),
+        ("--gfx gfx1100 --node revision=16 -- true", "'16' is no revision"),
+        ("--gfx gfx1100 --node 1:family=1 -- true", "no GPU '1'"),
         ("--gfx gfx1100 --max-instructions 0 -- true", "not a whole number"),
         ("--gfx gfx1100 --trace /dev/null/trace -- true", "cannot write the trace"),
     ],
@@ -106,6 +110,24 @@ def test_every_target_has_a_node_with_its_doorbell_and_save_area(vgpu, stack):
     assert values("gfx_target_version")["gfx90c"] == 90012
     # 40 compute units, each with 384 KiB of vector registers.
     assert values("cwsr_size")["gfx1151"] > 40 * 384 * 1024
+
+
+def test_a_node_is_varied_for_every_gpu_or_for_one(vgpu, stack):
+    script = f"""
+import ctypes, os
+for gpu in (0, 1):
+    node = dict(map(str.split, open(f"{TOPOLOGIES[0]}/nodes/{{gpu + 1}}/properties")))
+    drm, handle, info = ctypes.CDLL(None), ctypes.c_void_p(), (ctypes.c_uint32 * 64)()
+    render = os.open(f"/dev/dri/renderD{{128 + gpu}}", os.O_RDWR)
+    drm.amdgpu_device_initialize(render, info, info, ctypes.byref(handle))
+    drm.amdgpu_query_gpu_info(handle, info)
+    on_the_bus = open(f"/sys/bus/pci/devices/0000:0{{3 + gpu}}:00.0/device").read().strip()
+    revision = int(node["capability"]) >> 22 & 15
+    print(info[3], revision, hex(int(node["device_id"])), on_the_bus, node["gfx_target_version"])
+"""
+    options = "--node gfx_target_version=90002 --node 1:family=151,revision=0,device_id=0x1506"
+    run = vgpu(f"--gfx gfx1036,gfx1036 {options}", stack / "bin/python", "-c", script)
+    assert run.out == "149 1 0x13c0 0x13c0 90002\n151 0 0x1506 0x1506 90002\n", run.err
 
 
 def test_inner_launcher_replaces_the_outer_gpus(vgpu, stack):

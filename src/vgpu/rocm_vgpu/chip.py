@@ -16,7 +16,7 @@ _LDS_KIB, _SGPR_AND_STATE_KIB = 64, 20
 def properties(target: Target) -> dict[str, int]:
     is_rdna = target.version >= _GFX10
     simd_per_cu = 2 if is_rdna else 4
-    units = target.simds // simd_per_cu
+    units, reported = target.simds // simd_per_cu, target.gfx_target_version
     return {
         "simd_count": target.simds,
         "simd_per_cu": simd_per_cu,
@@ -26,7 +26,7 @@ def properties(target: Target) -> dict[str, int]:
         "simd_arrays_per_engine": min(target.arrays, 2) if is_rdna else 1,
         "cu_per_simd_array": -(-units // target.arrays),
         "lds_size_in_kb": _LDS_KIB,
-        "gfx_target_version": target.version,
+        "gfx_target_version": target.version if reported is None else reported,
         "device_id": target.device_id,
         "capability": _capability(target),
         "num_xcc": target.dies,

@@ -9,12 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from rocm_vgpu import faults, files, launch, machine, targets
+from rocm_vgpu import faults, files, launch, machine, targets, variations
 from rocm_vgpu.errors import LaunchError
 
 _USAGE = (
     "rocm-vgpu --gfx G[,G...] [--trace FILE] [--no-execute] [--fault NAME[=GPU]] "
-    "[--max-instructions N] -- COMMAND..."
+    "[--node [GPU:]KEY=VALUE,...] [--max-instructions N] -- COMMAND..."
 )
 _MAX_INSTRUCTIONS = 10**9
 # What the library is compiled for: x86-64-v3, as the kernel names its parts.
@@ -50,9 +50,12 @@ def _run(arguments: Sequence[str], home: Path) -> int:
 
     _require_processor()
     asked = [faults.parse(text, len(chosen)) for text in options.fault]
+    varied = [variations.parse(text, len(chosen)) for text in options.node]
     virtual = machine.Machine(
         gpus=[
-            machine.Gpu(index, target, faults.names_for(index, asked))
+            machine.Gpu(
+                index, variations.applied(target, index, varied), faults.names_for(index, asked)
+            )
             for index, target in enumerate(chosen)
         ],
         device_group=_device_group(),
@@ -93,6 +96,14 @@ def _parser(known: Sequence[str]) -> argparse.ArgumentParser:
         metavar="NAME[=GPU]",
         help="break something, on every GPU or on the one at that position in --gfx, from 0. "
         + "; ".join(f"{name}: {effect}" for name, effect in faults.EFFECTS.items()),
+    )
+    parser.add_argument(
+        "--node",
+        action="append",
+        default=[],
+        metavar="[GPU:]KEY=VALUE,...",
+        help="present another card with the same chip, as every GPU or as the one at that "
+        f"position in --gfx. The keys: {', '.join(variations.BITS)}",
     )
     parser.add_argument(
         "--max-instructions",

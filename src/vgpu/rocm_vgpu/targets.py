@@ -29,6 +29,7 @@ class Target:
     vgpr_kib: int = 256
     dies: int = 1
     features: Sequence[str] = ()
+    gfx_target_version: int | None = None  # What the driver reports, if not the truth.
 
     @property
     def vram_bytes(self) -> int:
@@ -36,7 +37,7 @@ class Target:
 
     @property
     def version(self) -> int:
-        """KFD's gfx_target_version: 90010 for gfx90a."""
+        """As KFD writes it: 90010 for gfx90a."""
         digits = self.name.removeprefix("gfx")
         return int(digits[:-2]) * 10000 + int(digits[-2], 16) * 100 + int(digits[-1], 16)
 
