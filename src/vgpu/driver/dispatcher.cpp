@@ -2,6 +2,7 @@
 
 #include <cinttypes>
 
+#include "driver/copy_engines.h"
 #include "driver/runtime_kernels.h"
 #include "driver/stop.h"
 #include "driver/trace.h"
@@ -48,11 +49,14 @@ bool Dispatcher::run(const hsa::Dispatch& packet, uint64_t index) {
   }
 
   const KernelSymbol& symbol = kernel->symbol;
-  const bool crashes = device_.has_fault("crash"), hangs = crashes || device_.has_fault("hang");
+  const bool crashes = device_.has_fault("crash");
+  bool hangs = crashes || device_.has_fault("hang");
   memory.spoils_next_store = device_.has_fault("wrong-result") && !is_hip_kernel(symbol.name);
   Outcome outcome;
   try {
     check_target(symbol);
+    const Copy copy = symbol.name == kHipCopy ? memory.read<Copy>(packet.arguments) : Copy{};
+    hangs |= strikes_host_copy("copy-engine-hang", memory, copy);
     if (!settings().execute) {
       imitate_hip_kernel(memory, symbol.name, packet);
     } else if (!hangs) {
@@ -60,6 +64,7 @@ bool Dispatcher::run(const hsa::Dispatch& packet, uint64_t index) {
                                            kernel->program, memory);
       outcome.executed = !cancelled_;
     }
+    if (strikes_host_copy("copy-engine-corrupt", memory, copy)) spoil(memory, copy);
   } catch (const Fault& fault) {
     outcome.error = fault.what();
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "driver/copy_engines.h"
+
 namespace vgpu {
 namespace {
 
@@ -31,7 +33,9 @@ bool rocr_copy(MemoryView& memory, const hsa::Dispatch& packet) {
   const auto arguments = memory.read<Arguments>(packet.arguments);
   if (arguments.work_items != packet.grid[0]) return false;
   const auto first = arguments.boundaries[0], end = arguments.boundaries[Phases];
-  copy(memory, first.to, first.from, end.to - first.to);
+  const Copy whole{first.from, first.to, end.to - first.to};
+  copy(memory, whole.to, whole.from, whole.bytes);
+  if (strikes_peer_copy("peer-engine-corrupt", memory, whole)) spoil(memory, whole);
   return true;
 }
 
@@ -61,11 +65,8 @@ bool run_rocr_kernel(MemoryView& memory, const hsa::Dispatch& packet) {
 }
 
 void imitate_hip_kernel(MemoryView& memory, const std::string& name, const hsa::Dispatch& packet) {
-  if (name == "__amd_rocclr_copyBuffer") {
-    struct Arguments {
-      uint64_t from, to, bytes;
-    };
-    const auto arguments = memory.read<Arguments>(packet.arguments);
+  if (name == kHipCopy) {
+    const auto arguments = memory.read<Copy>(packet.arguments);
     copy(memory, arguments.to, arguments.from, arguments.bytes);
   } else if (name == "__amd_rocclr_fillBufferAligned") {
     struct Arguments {

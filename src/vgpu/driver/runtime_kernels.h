@@ -13,6 +13,8 @@ bool run_rocr_kernel(MemoryView& memory, const hsa::Dispatch& packet);
 
 inline bool is_hip_kernel(const std::string& name) { return name.rfind("__amd_rocclr_", 0) == 0; }
 
+constexpr char kHipCopy[] = "__amd_rocclr_copyBuffer";  // Its arguments begin with a Copy.
+
 // Keeps hipMemcpy and hipMemset working under --no-execute. Other kernels are left alone.
 void imitate_hip_kernel(MemoryView& memory, const std::string& name, const hsa::Dispatch& packet);
 

@@ -29,6 +29,9 @@ OF_A_GPU = {
     "crash": "a dispatch ends the process with SIGSEGV",
     "wrong-result": "each kernel stores one wrong value",
     "peer-copy": "direct copies to and from other GPUs are corrupted",
+    "copy-engine-hang": "a large copy to or from the host hangs, unless HSA_ENABLE_SDMA=0",
+    "copy-engine-corrupt": "such a copy gets one byte wrong, unless HSA_ENABLE_SDMA=0",
+    "peer-engine-corrupt": "the same, for a large copy between GPUs",
 }
 EFFECTS = OF_THE_MACHINE | OF_A_GPU
 
