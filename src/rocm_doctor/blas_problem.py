@@ -34,8 +34,9 @@ def self_test_problems() -> tuple[Problem, ...]:
 
 def ggml_problem() -> Problem:
     """One token through Q8_0 weights: the kernels that generate text."""
-    generator, m, k = random.Random("ggml"), 24, 256
-    a, b = ([float(generator.randint(-127, 127)) for _ in range(count)] for count in (m * k, k))
+    # Rows as long as a model's: one warp covers a short one, and the others would go untested.
+    generator, m, k = random.Random("ggml"), 8, 4096
+    a, b = (list(map(float, generator.choices(range(-127, 128), k=n))) for n in (m * k, k))
     # ggml quantises B too, each 32 values to 127 steps of their largest. So that stays exact.
     b[::32] = [127.0] * (k // 32)
     return Problem("ggml_mul_mat", m, 1, k, 1, False, 1.0, 0.0, tuple(a), tuple(b), (0.0,) * m)

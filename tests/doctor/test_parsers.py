@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rocm_doctor.blas_problem import expected, mismatch, self_test_problems
+from rocm_doctor.blas_problem import expected, ggml_problem, mismatch, self_test_problems
 from rocm_doctor.conda_records import parse_record
 from rocm_doctor.ldd import Library, Trace, Unresolved, parse_trace
 from rocm_doctor.loaded import stem_of
@@ -144,3 +144,11 @@ def test_the_inputs_expose_a_transposed_matrix_an_idle_kernel_and_a_nan(problem)
     assert mismatch(problem, expected(replace(problem, a=transposed)))
     assert mismatch(problem, problem.c)
     assert f"1 of {len(right)} values wrong" in mismatch(problem, [*right[:-1], math.nan])
+
+
+@pytest.mark.parametrize(("warps", "lanes"), [(2, 64), (4, 32), (8, 32), (8, 64)])
+def test_ggmls_rows_expose_a_kernel_that_lacks_its_last_warp(warps, lanes):
+    # The warps take turns along a row, and each lane takes 8 weights in a turn.
+    problem = ggml_problem()
+    token = [0.0 if i // (8 * lanes) % warps == warps - 1 else b for i, b in enumerate(problem.b)]
+    assert mismatch(problem, expected(replace(problem, b=token)))
