@@ -1,8 +1,8 @@
 # The one table of gfx targets. After an edit, run `scripts/rocm-stack derive`.
 #   cards         the best-known products with this chip
 #   integrated    true for the graphics of a processor; beside a discrete GPU it is not used
-#   asics         what a node's `name` file holds on kernels before 5.15, which give no target; the
-#                 usual name first. Only for chips that those kernels know.
+#   asics         what a node's `name` file holds, the usual name first, which the virtual GPU
+#                 shows. Only for chips that kernels before 5.15 know.
 #   machine       the EF_AMDGPU_MACH byte in the e_flags of its code objects
 #   rocm          the ROCm versions that have it, as a range, so that a new version needs no edit
 #   support       standard, experimental or legacy; docs/targets.md explains them
@@ -171,7 +171,7 @@ targets:
     node: {family: 146, device_id: 0x1681, vram_mib: 2048, simds: 24, arrays: 2,
            revision: 2}
   gfx1036:
-    cards: [Ryzen 7000 graphics, Ryzen 9000 graphics]
+    cards: [Ryzen 7000 graphics, Ryzen 9000 graphics, Radeon 610M]
     integrated: true
     machine: 0x45
     rocm: ">=6.4"

@@ -35,7 +35,6 @@ class Target:
     model_tested: tuple[str, ...]
     integrated: bool = False
     virtual_ggml: bool = False
-    asics: tuple[str, ...] = ()
     driver_need: Mapping[str, str | int] | None = None
 
     @property
@@ -78,6 +77,8 @@ def _target(row: Item, versions: Sequence[str]) -> Target:
     require_known(row["support"], SUPPORT_LEVELS, "is no support level")
     if node := fields.get("node"):
         _check_node(node)
+    if asics := fields.get("asics"):
+        asics.texts()  # Only the virtual GPU reads them.
     if tested := fields.get("model_tested"):
         require_known(tested, rocm, f"does not have {row.name}")
     rocblas_from, ggml_from = (fields[name].text() if name in fields else None for name in _ORIGINS)
@@ -92,7 +93,6 @@ def _target(row: Item, versions: Sequence[str]) -> Target:
         model_tested=tested.texts() if tested else (),
         integrated="integrated" in fields and _is_true(fields["integrated"]),
         virtual_ggml="virtual_ggml" in fields and _is_true(fields["virtual_ggml"]),
-        asics=fields["asics"].texts() if "asics" in fields else (),
         driver_need=_driver_need(fields["driver_need"]) if "driver_need" in fields else None,
     )
 

@@ -4,12 +4,13 @@ import errno
 import grp
 import os
 import pwd
-import shlex
 import stat
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from rocm_doctor.account import Account, read_account
+from rocm_doctor.machinery import raise_shortage
 from rocm_doctor.results import Result
 
 KFD = "dev/kfd"
@@ -48,6 +49,7 @@ class Denial:
     withheld: bool = False  # By a device cgroup.
     groups: tuple[Group, ...] = ()  # Of each of the GPU's files whose permissions refuse us.
     container: bool = False
+    account: Account = field(default_factory=read_account)
 
     @property
     def stops_runtime(self) -> bool:
@@ -81,6 +83,7 @@ def _open_error(file: Path) -> int | None:
     try:
         os.close(os.open(file, os.O_RDWR))
     except OSError as error:
+        raise_shortage(error)
         return error.errno
     return None
 
@@ -118,6 +121,8 @@ def _advice(denial: Denial) -> tuple[str, str, str]:
     if not denial.groups:
         fix = "look for amdgpu errors in `sudo dmesg`; after a failed GPU reset, reboot"
         return "device-error", "The driver refuses it.", fix
+    account = denial.account
+    who = f"The account {account.name or 'of this process'}"
     lacking = [group for group in denial.groups if not group.held]
     if denial.container or any(group.number == _UNMAPPED_GROUP for group in lacking):
         return _container_advice(denial.device, lacking)
@@ -125,21 +130,17 @@ def _advice(denial: Denial) -> tuple[str, str, str]:
         rule = 'SUBSYSTEM=="kfd|drm", KERNEL=="kfd|renderD*", GROUP="render", MODE="0660"'
         fix = (
             f"echo '{rule}' | sudo tee /etc/udev/rules.d/70-amdgpu.rules && sudo udevadm trigger "
-            f"&& {_join(['render'])}"
+            f"&& {account.join(['render'])}"
         )
         return "device-permissions", "It is open to no group that a user can join.", fix
     if not lacking:
         fix = "look for the SELinux or AppArmor rule that refuses it: sudo journalctl -g denied"
-        return "access-policy", "You are in its group, so a security policy refuses it.", fix
+        return "access-policy", f"{who} is in its group, so a security policy refuses it.", fix
     names = [str(group.name) for group in lacking]
     if all(group.joined for group in lacking):
-        cause = f"You joined the group {' and '.join(names)} after this session began."
-        return (
-            "login-needed",
-            cause,
-            f"log out and in again, or run: newgrp {shlex.quote(names[0])}",
-        )
-    return "no-access", f"You are not in the group {' and '.join(names)}.", _join(names)
+        cause = f"{who} has joined the group {' and '.join(names)}, but this process lacks it."
+        return "login-needed", cause, account.take_up(names[0])
+    return "no-access", f"{who} is not in the group {' and '.join(names)}.", account.join(names)
 
 
 def _container_advice(device: str, lacking: Sequence[Group]) -> tuple[str, str, str]:
@@ -155,7 +156,3 @@ def _container_advice(device: str, lacking: Sequence[Group]) -> tuple[str, str, 
         return "container-no-access", "The container's user is not in its group.", fix
     fix = f"with SELinux, on the host: sudo setsebool -P container_use_devices on ({podman})"
     return "container-no-access", "The container's user is in its group, yet is refused.", fix
-
-
-def _join(groups: Sequence[str]) -> str:
-    return f'sudo usermod -aG {shlex.quote(",".join(groups))} "$USER", then log in again'

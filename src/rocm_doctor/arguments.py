@@ -22,7 +22,7 @@ other commands:
   explain            say quickly why a program gets no GPU, without starting HIP
   post-link PACKAGE  what that package's link script runs
 
-exit codes: 0 fine, 1 a problem found, 2 bad usage, 77 the GPU check could not run
+exit codes: 0 fine, 1 a problem found, 2 bad usage, 77 a check could not run
 """
 
 

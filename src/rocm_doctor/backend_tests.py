@@ -54,7 +54,7 @@ def check_backend(bench: Bench, device: Device, max_size: int | None) -> Result:
         lines = [f"{device}: {cases} from the CPU, among them:", *tally.failed[:_CASES_SHOWN]]
         return Result(CHECK, "failed", "wrong-result", "\n  ".join(lines), DIAGNOSE, details)
     if reply.failure:
-        return failed(CHECK, device, reply.failure)._replace(details=details)
+        return failed(CHECK, bench, device, reply.failure)._replace(details=details)
     message = (
         f"{device}: {tally.passed} cases match the CPU; {tally.left_out} were left out as too "
         f"large, and ggml does not support {tally.unsupported}."

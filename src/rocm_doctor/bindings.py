@@ -10,6 +10,7 @@ from pathlib import Path
 from rocm_doctor.conda_records import Record, read_records
 from rocm_doctor.kernel_files import sha256
 from rocm_doctor.ldd import is_inside
+from rocm_doctor.machinery import raise_shortage
 from rocm_doctor.results import Result, quoted, reinstall
 
 CHECK = "bindings"
@@ -35,6 +36,7 @@ def check_bindings(prefix: Path, variables: Mapping[str, str], timeout: float) -
     try:
         origin, user_site = _find(prefix, variables, timeout)
     except (OSError, ValueError, subprocess.SubprocessError) as error:
+        raise_shortage(error)
         output = quoted(getattr(error, "stderr", None) or b"")
         message = f"this environment's python does not start with your variables.{output}"
         fix = "check PYTHONHOME, PYTHONPATH and any sitecustomize.py"
@@ -107,7 +109,8 @@ def _check_files(record: Record, site_packages: Path) -> list[Result]:
 def _has(file: Path, digest: str) -> bool:
     try:
         return sha256(file) == digest
-    except OSError:
+    except OSError as error:
+        raise_shortage(error)
         return False
 
 

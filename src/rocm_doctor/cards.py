@@ -41,6 +41,13 @@ def read_name(root: Path, address: str, device: int) -> str | None:
     return next(filter(None, (find_name(text, device, revision) for text in lists)), None)
 
 
+def read_free_memory(root: Path, address: str) -> int | None:
+    folder = root / DEVICES / address
+    total, used = (read_text(folder / f"mem_info_vram_{n}").strip() for n in ("total", "used"))
+    known = total.isdecimal() and used.isdecimal() and int(total)
+    return max(0, int(total) - int(used)) if known else None
+
+
 def find_name(name_list: str, device: int, revision: int | None) -> str | None:
     """Several products share a device id, and only the revision tells them apart."""
     rows = re.findall(rf"\n{device:04X},\t([0-9A-F]{{2}}),\t([^\n]+)", name_list)

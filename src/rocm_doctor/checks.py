@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from rocm_doctor import failed_gpus
+from rocm_doctor.detect import check_gpus
 from rocm_doctor.installation import Installation
+from rocm_doctor.machinery import guarded
 from rocm_doctor.results import Result, any_failed
-from rocm_doctor.topology import read_gpus
+from rocm_doctor.topology import Gpu, read_gpus
 
 
 def run_checks(
@@ -15,45 +18,61 @@ def run_checks(
     timeout: float,
 ) -> list[Result]:
     """With no command, every check."""
-    from rocm_doctor.detect import check_gpus
-
-    gpus = read_gpus()
-    results = check_gpus(installation, gpus, variables) if command in ("detect", None) else []
-    if command == "detect" and not modules:
+    gpus, results = read_gpus(), []
+    if command != "detect" or modules:
+        results = _beyond_detect(command, modules, installation, gpus, variables, timeout)
+    if command not in ("detect", None):
         return results
+    # Only now, since the self-test may have cleared a GPU, or told of its failure afresh.
+    told = [result.details.get("record") for result in results]
+    found = check_gpus(installation, gpus, variables)
+    return [r for r in found if r.id != failed_gpus.ID or r.details["record"] not in told] + results
 
-    from rocm_doctor import bindings, coimport, foreign, matmul
-    from rocm_doctor.folders import check_folders
+
+def _beyond_detect(
+    command: str | None,
+    modules: Sequence[str],
+    installation: Installation,
+    gpus: Sequence[Gpu],
+    variables: Mapping[str, str],
+    timeout: float,
+) -> list[Result]:
+    from rocm_doctor import bindings, coimport, matmul
     from rocm_doctor.gpu_test import Bench
     from rocm_doctor.kernel_files import check_files
     from rocm_doctor.linkage import check_linkage
 
-    manifests, bench = (
-        installation.manifests.values(),
-        Bench(installation, gpus, variables, timeout),
-    )
-    files = list(installation.unreadable.values())
+    prefix, manifests = installation.prefix, list(installation.manifests.values())
+    bench = Bench(installation, gpus, variables, timeout)
+    results = list(installation.unreadable.values())
     if command in ("linkage", None):
-        files += check_linkage(installation, list(manifests))
+        results += guarded("linkage", lambda: check_linkage(installation, manifests))
     if command in ("files", None):
-        files += check_files(installation.prefix, list(manifests))
-    results += files
+        results += guarded("files", lambda: check_files(prefix, manifests))
+    damaged = any_failed(results)
     if command in ("environment", None):
-        message = "no other ROCm or leftover variable is in the way, and the folders are writable."
-        results += [
-            *foreign.check_preloads(installation, variables),
-            *foreign.check_library_path(installation, variables),
-            *foreign.check_root_variables(installation, variables),
-            *foreign.check_tensile_variables(variables),
-            *check_folders(variables),
-        ] or [Result("environment", "passed", "environment-ok", message)]
+        results += guarded("environment", lambda: _check_environment(installation, variables))
     if command in ("bindings", None):
-        results += bindings.check_bindings(installation.prefix, variables, timeout)
+        results += guarded("bindings", lambda: bindings.check_bindings(prefix, variables, timeout))
     if command == "matmul":
         results += matmul.check_overrides(matmul.MATMUL, variables)
     # Damaged code is not run on a GPU, where it would only fail again in vaguer words.
-    if command == "matmul" or (command is None and not any_failed(files)):
-        results += matmul.check_all(bench)
+    if command == "matmul" or (command is None and not damaged):
+        results += guarded(matmul.MATMUL, lambda: matmul.check_all(bench))
     if modules:
-        results += coimport.check_imports(bench, modules)
+        results += guarded(coimport.CHECK, lambda: coimport.check_imports(bench, modules))
     return results
+
+
+def _check_environment(installation: Installation, variables: Mapping[str, str]) -> list[Result]:
+    from rocm_doctor import foreign
+    from rocm_doctor.folders import check_folders
+
+    message = "no other ROCm or leftover variable is in the way, and the folders are writable."
+    return [
+        *foreign.check_preloads(installation, variables),
+        *foreign.check_library_path(installation, variables),
+        *foreign.check_root_variables(installation, variables),
+        *foreign.check_leftover_variables(variables),
+        *check_folders(variables),
+    ] or [Result("environment", "passed", "environment-ok", message)]

@@ -9,13 +9,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import SimpleNamespace
 
+from rocm_doctor import machinery
 from rocm_doctor.arguments import read_arguments
 from rocm_doctor.installation import MANIFESTS, Installation, read_installation
-from rocm_doctor.results import EXIT_FINE, EXIT_USAGE, UsageError, distinct, exit_code, summary
+from rocm_doctor.results import (
+    EXIT_FINE,
+    EXIT_SKIPPED,
+    EXIT_USAGE,
+    UsageError,
+    distinct,
+    exit_code,
+    summary,
+)
 from rocm_doctor.settings import read_module, read_size, read_timeout
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    machinery.settle()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A path need not be valid text.
     arguments = read_arguments(sys.argv[1:] if argv is None else argv)
@@ -33,6 +43,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 128 + signal.SIGINT
     except BrokenPipeError:
         os._exit(128 + signal.SIGPIPE)  # Python would flush, and fail, again.
+    except machinery.ERRORS as error:
+        print(machinery.gave_up("doctor", f"{type(error).__name__}: {error}."), file=sys.stderr)
+        os._exit(EXIT_SKIPPED)  # It may be stdout that failed.
     return code
 
 
@@ -85,10 +98,12 @@ def _post_link(arguments: SimpleNamespace) -> int:
     if mode == "off":
         return EXIT_FINE
     timeout = read_timeout(arguments.timeout, os.environ)
-    results = post_link.check_package(
-        _installation(arguments), arguments.package, os.environ, timeout
+    package = arguments.package
+    results = machinery.guarded(
+        "self-test",
+        lambda: post_link.check_package(_installation(arguments), package, os.environ, timeout),
     )
-    lines, code = post_link.verdict(arguments.package, results, mode)
+    lines, code = post_link.verdict(package, results, mode)
     tell_user(lines, os.environ)
     return code
 

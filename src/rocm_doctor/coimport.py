@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rocm_doctor.blas_problem import self_test_problems
-from rocm_doctor.foreign import copies_among, describe_copies, our_libraries, preloaded_copies
+from rocm_doctor.foreign import Copy, copies_among, describe_copies, our_libraries, preloaded_copies
 from rocm_doctor.gpu_test import DIAGNOSE, Bench, Device, failed, find_devices, select
 from rocm_doctor.matmul import MATMUL, solving, wrong_values
 from rocm_doctor.results import Result
@@ -26,7 +26,8 @@ def check_imports(bench: Bench, modules: Sequence[str]) -> list[Result]:
     for module in modules:
         requests = [_request(bench, module, order, device) for order in ORDERS]
         replies = ask_workers(requests, bench.timeout)
-        results += _merged(module, [_judge(bench, module, device, reply) for reply in replies])
+        way_out = _way_out(bench, module, device, replies)
+        results += _merged(module, [_judge(bench, module, device, r, way_out) for r in replies])
     return results
 
 
@@ -40,21 +41,38 @@ def _request(bench: Bench, module: str, order: str, device: Device | None) -> Re
     return Request(steps, bench.variables(*[device] if device else []), as_users_python=True)
 
 
-def _judge(bench: Bench, module: str, device: Device | None, reply: Reply) -> list[Result]:
-    """One order's results. Their messages go on from the module's name and the order."""
+def _second_copies(bench: Bench, reply: Reply) -> list[Copy]:
     preloaded = {copy.path for copy in preloaded_copies(bench.installation)}
     loaded = copies_among(bench.installation, reply.facts.get("libraries", {}))
-    copies = [copy for copy in loaded if copy.path not in preloaded]
+    return [copy for copy in loaded if copy.path not in preloaded]
+
+
+def _way_out(bench: Bench, module: str, device: Device | None, replies: Sequence[Reply]) -> str:
+    """It advises an order of loading only if that order has just worked."""
+    before, after = (
+        not (reply.failure or (device and wrong_values(self_test_problems(), reply)))
+        for reply in replies
+    )
     apart = f"use {module} in another process, or install a build of it with no ROCm inside"
-    if any(copy.replaces for copy in copies):
-        apart = f"call llama_cpp.llama_backend_init() before importing {module}, or {apart}"
+    if before and not after:
+        return f"import {module} before llama_cpp or any other user of this ROCm, or {apart}"
+    if after and (not before or any(copy.replaces for copy in _second_copies(bench, replies[0]))):
+        return f"call llama_cpp.llama_backend_init() before importing {module}, or {apart}"
+    return apart
+
+
+def _judge(
+    bench: Bench, module: str, device: Device | None, reply: Reply, apart: str
+) -> list[Result]:
+    """One order's results. Their messages go on from the module's name and the order."""
+    copies = _second_copies(bench, reply)
     results = describe_copies(CHECK, "it", copies, f"if anything misbehaves, {apart}")
     if reply.failure and reply.facts["step"] == _IMPORTING:
         fix = f"make `python -c 'import {module}'` work; if it does already, {apart}"
-        return [*results, failed(CHECK, None, reply.failure, fix)]
+        return [*results, failed(CHECK, bench, None, reply.failure, fix)]
     fix = apart if copies else DIAGNOSE
     if reply.failure:
-        return [*results, failed(CHECK, device, reply.failure, fix)]
+        return [*results, failed(CHECK, bench, device, reply.failure, fix)]
     if not device:
         return results or [Result(CHECK, "passed", "import-alone", "it loads no other ROCm.")]
     if faults := wrong_values(self_test_problems(), reply):

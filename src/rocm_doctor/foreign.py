@@ -7,13 +7,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from rocm_doctor.failed_gpus import RETEST
 from rocm_doctor.installation import Installation
 from rocm_doctor.ldd import is_inside
 from rocm_doctor.loaded import CORE, rocm_libraries, stem_of
 from rocm_doctor.results import Result
+from rocm_doctor.variables import preloads
 
 CHECK = "environment"
-_DEVICE_LIBRARIES = "HIP_DEVICE_LIB_PATH"
+_DEVICE_LIBRARIES, _LLVM, _TOOLS = "HIP_DEVICE_LIB_PATH", "LLVM_PATH", "HSA_TOOLS_LIB"
 # Each row: a finding's id, its variables, and what they do.
 _ROOT_VARIABLES = (
     (
@@ -25,6 +27,11 @@ _ROOT_VARIABLES = (
         "other-device-libs",
         (_DEVICE_LIBRARIES,),
         "A compiler, such as the one that HIP starts with, fails unless the files there fit it.",
+    ),
+    (
+        "other-llvm",
+        (_LLVM,),
+        "The compiler that HIP starts with takes its settings from there, and may fail.",
     ),
 )
 _OTHER_BLAS = "This environment ignores it, but any other {} in the process obeys it."
@@ -89,9 +96,10 @@ def check_preloads(installation: Installation, variables: Mapping[str, str]) -> 
 
 def without_other_rocm(variables: Mapping[str, str]) -> dict[str, str]:
     """Without what would make our libraries run another ROCm's code."""
-    entries = re.split("[: ]", variables.get("LD_PRELOAD", ""))
-    kept = {name: value for name, value in variables.items() if name != _DEVICE_LIBRARIES}
-    return kept | {"LD_PRELOAD": ":".join(e for e in entries if e and not stem_of(e))}
+    kept = {
+        n: value for n, value in variables.items() if n not in (_DEVICE_LIBRARIES, _LLVM, _TOOLS)
+    }
+    return kept | {"LD_PRELOAD": ":".join(e for e in preloads(variables) if not stem_of(e))}
 
 
 def check_library_path(installation: Installation, variables: Mapping[str, str]) -> list[Result]:
@@ -126,18 +134,27 @@ def check_root_variables(installation: Installation, variables: Mapping[str, str
     return results
 
 
-def check_tensile_variables(variables: Mapping[str, str]) -> list[Result]:
+def check_leftover_variables(variables: Mapping[str, str]) -> list[Result]:
+    leftovers = [
+        ("tensile-variable", n, e) for n, e in _TENSILE_VARIABLES.items() if n in variables
+    ]
+    if variables.get(_TOOLS, "").strip():
+        effect = "ROCm runs that library in every program, and one made for another ROCm may crash."
+        leftovers.append(("hsa-tools", _TOOLS, effect))
+    if variables.get(RETEST) == "1":
+        leftovers.append(
+            ("retest-set", RETEST, "Programs use a GPU that has failed the self-test.")
+        )
     return [
         Result(
             CHECK,
             "warning",
-            "tensile-variable",
+            kind,
             f"{name}={variables[name]} is set, and nothing here needs it. {effect}",
             f"unset {name}",
             {"variables": {name: variables[name]}},
         )
-        for name, effect in _TENSILE_VARIABLES.items()
-        if name in variables
+        for kind, name, effect in leftovers
     ]
 
 

@@ -96,13 +96,21 @@ def judge(
     wrong = f"is wrong for {gpu}: ROCm takes it for {other}"
     if not other.startswith("gfx") or _generation(other) != _generation(target):
         return finding("failed", "override-wrong", f"{wrong}, whose code it cannot run")
+    if library := _refusing_library(installation, target, other):
+        refusal = f"{wrong}, whose code is built for another chip, so {library} refuses the GPU"
+        return finding("failed", "override-wrong", refusal)
     if installation.has_kernels(target) and not installation.has_kernels(other):
         return finding("failed", "override-wrong", f"{wrong}, whose kernels are not installed")
-    if not row_of(target).rocm:
-        return None  # With no package of its own, the card has no better way.
-    if (row_of(target).rocblas_from or target) == (row_of(other).rocblas_from or other):
-        return finding("warning", "override-needless", f"is needless: {gpu} has its own package")
-    return finding("warning", "override-wrong", f"{wrong}, whose code is built for another chip")
+    return finding("warning", "override-needless", f"is needless: {gpu} has its own package")
+
+
+def _refusing_library(installation: Installation, target: str, other: str) -> str | None:
+    """The kernel loader's rule: the two targets' code must have one origin in the table."""
+    own, pretended = row_of(target), row_of(other)
+    if (own.rocblas_from or target) != (pretended.rocblas_from or other):
+        return "rocBLAS"
+    differs = (own.ggml_from or target) != (pretended.ggml_from or other)
+    return "ggml" if differs and "ggml-hip" in installation.manifests else None
 
 
 def _generation(target: str) -> Version:

@@ -4,16 +4,27 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rocm_doctor import detect
+from rocm_doctor.failed_gpus import RETEST, name_of
+from rocm_doctor.hip import NEEDED_MEMORY
 from rocm_doctor.installation import Installation
-from rocm_doctor.results import Result
+from rocm_doctor.machinery import gave_up
+from rocm_doctor.results import DOCTOR_FAILED, Result
 from rocm_doctor.settings import TIMEOUT_VARIABLE
 from rocm_doctor.supervisor import Failure, Request, Step, ask_workers
+from rocm_doctor.targets import row_of
 from rocm_doctor.topology import Gpu
-from rocm_doctor.variables import device_filters, only_devices, shown, without_overrides
+from rocm_doctor.variables import (
+    COPY_ENGINES,
+    device_filters,
+    only_devices,
+    shown,
+    without_overrides,
+)
 
 VIRTUAL = "Virtual "  # How rocm-vgpu begins the names of its GPUs.
 DRIVER_LOG = "look for amdgpu errors in `sudo dmesg`"
 DIAGNOSE = f"follow any other finding of `rocm-doctor`; if it has none, {DRIVER_LOG}"
+ENGINES_OFF = f"export {COPY_ENGINES}=0 for every program, which switches the copy engines off"
 
 
 @dataclass(frozen=True)
@@ -21,6 +32,7 @@ class Device:
     index: int  # HIP's, under the user's visibility variables.
     name: str
     target: str
+    address: str
 
     @property
     def is_virtual(self) -> bool:
@@ -41,7 +53,7 @@ class Bench:
 
     def variables(self, *devices: Device) -> dict[str, str]:
         """A worker's: never an override, and no GPU but these if any are given."""
-        variables = without_overrides(self.users_variables)
+        variables = without_overrides(self.users_variables) | {RETEST: "1"}
         return only_devices(variables, [d.index for d in devices]) if devices else variables
 
     def obstacle(self, check: str, gpu: Gpu) -> Result | None:
@@ -58,13 +70,17 @@ def find_devices(
     if not candidates:
         return [], [detect.no_gpu(check)]
     obstacles = {gpu: bench.obstacle(check, gpu) for gpu in candidates}
-    targets = [str(gpu.target) for gpu in candidates if not obstacles[gpu]]
+    full = [gpu for gpu in candidates if not obstacles[gpu] and _is_full(gpu)]
+    targets = [str(gpu.target) for gpu in candidates if not obstacles[gpu] and gpu not in full]
     reasons = list(filter(None, obstacles.values()))
     # detect knows which GPUs nobody misses, such as an integrated one beside a discrete one.
     named = {
         r.message for r in detect.check_gpus(bench.installation, bench.gpus, bench.variables())
     }
     results = [reason for reason in reasons if reason.message in named]
+    for gpu in full:
+        cause = f"its memory is full ({(gpu.free_memory or 0) >> 20} MiB are free)."
+        results.append(failed(check, bench, gpu, Failure("memory-full", cause)))
     if not targets:
         return [], results or reasons
     if not all(map(bench.installation.library, ("libamdhip64", "libhipblas"))):
@@ -74,12 +90,20 @@ def find_devices(
     steps = [bench.load("libamdhip64"), Step("listing the GPUs", "list_devices")]
     (reply,) = ask_workers([Request(steps, bench.variables())], bench.timeout)
     if reply.failure:
-        return [], [*results, failed(check, "HIP", reply.failure)]
+        return [], [*results, failed(check, bench, "HIP", reply.failure)]
     listed = [Device(index, **device) for index, device in enumerate(reply.facts["devices"])]
+    left_alone = [name_of(str(gpu.target), str(gpu.address)) for gpu in full]
+    listed = [d for d in listed if name_of(d.target, d.address) not in left_alone]
     for target in dict.fromkeys(targets):
         if sum(device.target == target for device in listed) < targets.count(target):
             results.append(_unseen(check, target, bench.variables()))
     return [device for device in listed if device.target in targets], results
+
+
+def _is_full(gpu: Gpu) -> bool:
+    """As far as the driver tells. An integrated GPU may draw on the system's memory as well."""
+    free = None if row_of(gpu.target).integrated else gpu.free_memory
+    return free is not None and free < NEEDED_MEMORY
 
 
 def find_devices_of(check: str, bench: Bench, target: str) -> tuple[list[Device], list[Result]]:
@@ -100,13 +124,23 @@ def select(device: Device) -> Step:
     return Step("starting HIP", "select", (device.target,))
 
 
-def failed(check: str, subject: object, failure: Failure, fix: str | None = None) -> Result:
+def uses_engines(variables: Mapping[str, str]) -> bool:
+    return variables.get(COPY_ENGINES) != "0"
+
+
+def failed(
+    check: str, bench: Bench, subject: object, failure: Failure, fix: str | None = None
+) -> Result:
+    if failure.id == DOCTOR_FAILED:
+        return gave_up(check, failure.cause)
     message = f"{subject}: {failure.cause}" if subject else failure.cause
     if failure.id == "memory-full":
         fix = "stop the programs that use this GPU, then run rocm-doctor again"
         return Result(check, "skipped", failure.id, message, fix)
     if failure.id == "hang":
         fix = f"{fix or DRIVER_LOG}; on a slow machine, raise {TIMEOUT_VARIABLE}"
+        if failure.on_gpu and uses_engines(bench.users_variables):
+            fix = f"{ENGINES_OFF}; if it still hangs, {fix}"
     return Result(check, "failed", failure.id, message, fix or DIAGNOSE)
 
 

@@ -16,8 +16,6 @@ STREAM_NON_BLOCKING = 1
 HIPBLAS_OP_N = 111
 # rocBLAS's workspace and code objects. With less, it fails in ways that look like faults.
 NEEDED_MEMORY = 128 << 20
-# HIP chooses how to copy by size: one token's activations, and a batch's.
-COPY_SIZES = (4 << 10, 1 << 20)
 
 
 class DeviceProperties(ctypes.Structure):
@@ -49,7 +47,10 @@ class Hip:
             properties = DeviceProperties()
             self._call("hipGetDevicePropertiesR0600", byref(properties), index)
             target = properties.arch.decode().partition(":")[0]
-            devices.append({"name": properties.name.decode(errors="replace"), "target": target})
+            address = ctypes.create_string_buffer(64)
+            self._call("hipDeviceGetPCIBusId", address, len(address), index)
+            name = properties.name.decode(errors="replace")
+            devices.append({"name": name, "target": target, "address": address.value.decode()})
         return devices
 
     def require_memory(self) -> None:
@@ -79,31 +80,28 @@ class Hip:
         self._free(a, b, c)
         return [value for (value,) in element.iter_unpack(result)]
 
-    def wrong_bytes_in_copy(self, source: int, destination: int, route: str) -> int:
-        """`route` is one of ggml's: peer, peer-access or host."""
-        if route == "peer-access":
+    def wrong_bytes_in_round_trip(self, size: int) -> int:
+        data = random.Random(size).randbytes(size)
+        buffer = self._upload(data)
+        arrived = self._download(buffer, size)
+        self._free(buffer)
+        return _wrong_bytes(arrived, data)
+
+    def wrong_bytes_in_copy(self, source: int, destination: int, size: int, access: bool) -> int:
+        if access:
             self._enable_peer_access(source, destination)
-        wrong = 0
-        for size in COPY_SIZES:
-            data = random.Random(f"{source} {destination} {size}").randbytes(size)
-            self._call("hipSetDevice", destination)
-            there = self._upload(bytes(size))
-            self._call("hipSetDevice", source)
-            here = self._upload(data)
-            if route == "host":
-                staged = self._download(here, size)
-                self._call("hipMemcpy", there, staged, c_size_t(size), HOST_TO_DEVICE)
-            else:
-                stream = self._stream()
-                ends = (there, destination, here, source)
-                self._call("hipMemcpyPeerAsync", *ends, c_size_t(size), stream)
-                self._call("hipStreamSynchronize", stream)
-                self._call("hipStreamDestroy", stream)
-            self._call("hipSetDevice", destination)
-            if (arrived := self._download(there, size)) != data:
-                wrong += sum(got != sent for got, sent in zip(arrived, data, strict=True))
-            self._free(here, there)
-        return wrong
+        data = random.Random(f"{source} {destination} {size} {access}").randbytes(size)
+        self._call("hipSetDevice", destination)
+        there = self._upload(bytes(size))
+        self._call("hipSetDevice", source)
+        here, stream = self._upload(data), self._stream()
+        self._call("hipMemcpyPeerAsync", there, destination, here, source, c_size_t(size), stream)
+        self._call("hipStreamSynchronize", stream)
+        self._call("hipStreamDestroy", stream)
+        self._call("hipSetDevice", destination)
+        arrived = self._download(there, size)
+        self._free(here, there)
+        return _wrong_bytes(arrived, data)
 
     @cached_property
     def _blas(self) -> c_void_p:
@@ -146,6 +144,13 @@ class Hip:
             raise memory_full(f"{function} failed")
         if status not in (0, allow):
             raise StepError("runtime-error", f"{function} returned status {status}")
+
+
+def _wrong_bytes(arrived: bytes, sent: bytes) -> int:
+    if arrived == sent:
+        return 0
+    difference = int.from_bytes(arrived, "little") ^ int.from_bytes(sent, "little")
+    return len(sent) - difference.to_bytes(len(sent), "little").count(0)
 
 
 def memory_full(sign: str) -> StepError:

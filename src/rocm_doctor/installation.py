@@ -1,10 +1,12 @@
 """The stack's packages in one environment, as their manifests describe them."""
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from rocm_doctor.conda_records import read_records
+from rocm_doctor.machinery import raise_shortage
 from rocm_doctor.manifest import Manifest, parse_manifest
 from rocm_doctor.results import Result, reinstall
 from rocm_doctor.targets import kernels_fix
@@ -69,8 +71,33 @@ def read_installation(prefix: Path) -> Installation:
         try:
             manifests[file.stem] = parse_manifest(file.read_bytes())
         except (OSError, ValueError) as error:
+            raise_shortage(error)
             unreadable[file.stem] = bad_manifest(file.stem, str(error))
+    for package in _with_files(prefix):
+        if package not in manifests:
+            unreadable.setdefault(package, missing_manifest(package))
     return Installation(prefix, manifests, unreadable)
+
+
+def _with_files(prefix: Path) -> Iterator[str]:
+    """Our packages that have left files here. After a killed install, conda has no record."""
+    for pack, package in (
+        ("librocblas", blas_kernel_package),
+        ("libggml-hip", ggml_kernel_package),
+    ):
+        for file in sorted(prefix.glob(f"lib/hip-kernels/gfx*/{pack}.pack")):
+            yield package(file.parent.name)
+    for script in sorted(prefix.glob("bin/.*-post-link.sh")):
+        name = script.name[1:].removesuffix("-post-link.sh")
+        with contextlib.suppress(OSError):
+            # Without its pack, a kernel package counts as not installed.
+            if "-gfx" not in name and b'/rocm-doctor" post-link' in script.read_bytes():
+                yield name
+
+
+def missing_manifest(package: str) -> Result:
+    message = f"{package} is only partly installed: {MANIFESTS}/{package}.json is missing."
+    return Result("manifest", "failed", "bad-manifest", message, reinstall(package))
 
 
 def bad_manifest(package: str, reason: str) -> Result:

@@ -17,12 +17,21 @@ def tell_user(lines: Sequence[str], variables: Mapping[str, str]) -> None:
     script, in later installs too.
     """
     text = "".join(f"{line}\n" for line in lines)
-    if variables.get("PREFIX") and variables.get("PKG_NAME") and "mamba" not in _installer():
+    if _is_link_script(variables) and "mamba" not in _installer():
         with contextlib.suppress(OSError):
             messages = Path(variables["PREFIX"], ".messages.txt")
             messages.write_text(text, encoding="utf-8", errors="backslashreplace")
             return
     print(text, end="")
+
+
+def installer_rolls_back(variables: Mapping[str, str]) -> bool:
+    """Only conda undoes an install whose script fails. It is a Python program, or frozen."""
+    return _is_link_script(variables) and _installer().lstrip("_").startswith(("python", "conda"))
+
+
+def _is_link_script(variables: Mapping[str, str]) -> bool:
+    return bool(variables.get("PREFIX") and variables.get("PKG_NAME"))
 
 
 def _installer() -> str:

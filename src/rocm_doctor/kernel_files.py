@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from rocm_doctor.machinery import raise_shortage
 from rocm_doctor.manifest import KernelFile, Manifest
 from rocm_doctor.results import Result, counted, reinstall
 
@@ -44,6 +45,7 @@ def _fault(prefix: Path, expected: KernelFile, sizes_only: bool) -> str | None:
     except FileNotFoundError:
         return "is missing"
     except OSError as error:
+        raise_shortage(error)
         return f"cannot be read ({error.strerror})"
 
 

@@ -1,18 +1,23 @@
 """`ldd -r`: what the dynamic loader would load for a binary, and what it cannot resolve."""
 
+import contextlib
 import os
 import re
+import signal
 import subprocess
 import threading
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from rocm_doctor import machinery
+
 # ldd itself is a bash script that sets these variables and runs the loader. Doing so here needs
 # no PATH, and no bash, which a broken libtinfo on LD_LIBRARY_PATH would stop.
 LOADER = "/lib64/ld-linux-x86-64.so.2"
 _TRACE = {"LD_TRACE_LOADED_OBJECTS": "1", "LD_WARN": "yes", "LD_BIND_NOW": "yes", "LC_ALL": "C"}
 _TIMEOUT_SECONDS = 120
+_SIDE_BY_SIDE = 16
 
 _GLIBC = re.compile(
     r"(ld-linux-x86-64|linux-vdso|lib(c|m|mvec|dl|rt|pthread|util|resolv|anl))\.so\.\d+"
@@ -72,7 +77,10 @@ def parse_trace(output: str) -> Trace:
 
 
 def trace(binary: Path, library_path: str | None) -> Trace:
-    """Trace without LD_PRELOAD: a preload is not ours to judge, and could hide a gap."""
+    """Trace without LD_PRELOAD: a preload is not ours to judge, and could hide a gap.
+
+    Raises OSError if the trace fails for a reason that does not lie in the binary.
+    """
     variables = _TRACE | ({"LD_LIBRARY_PATH": library_path} if library_path else {})
     try:
         process = subprocess.run(
@@ -82,9 +90,13 @@ def trace(binary: Path, library_path: str | None) -> Trace:
             capture_output=True,
             timeout=_TIMEOUT_SECONDS,
         )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        return Trace(error=str(error))
+    except subprocess.TimeoutExpired as error:
+        raise TimeoutError(str(error)) from None
     found = parse_trace(os.fsdecode(process.stdout + b"\n" + process.stderr))
+    if process.returncode == -signal.SIGKILL:
+        raise ChildProcessError("the dynamic loader was killed")
+    if found.error and _lacks_room(found.error):
+        raise ChildProcessError(found.error)
     if process.returncode < 0:
         return Trace(error="the dynamic loader crashed, as it does on a truncated library")
     if process.returncode and not (found.error or found.missing or found.unresolved):
@@ -92,19 +104,30 @@ def trace(binary: Path, library_path: str | None) -> Trace:
     return found
 
 
+def _lacks_room(error: str) -> bool:
+    cramped = "map " in error and bool(machinery.tight_limits())
+    return cramped or machinery.tells_of_shortage(error)
+
+
 def trace_all(binaries: Iterable[Path], library_path: str | None) -> dict[Path, Trace]:
     """Side by side, on plain threads: importing a pool takes longer than most traces."""
-    traces = {}
+    wanted = list(binaries)
+    waiting, traces, threads = iter(wanted), {}, []
 
-    def add(binary: Path) -> None:
-        traces[binary] = trace(binary, library_path)
+    def work() -> None:
+        with contextlib.suppress(*machinery.ERRORS):
+            for binary in waiting:
+                traces[binary] = trace(binary, library_path)
 
-    threads = [threading.Thread(target=add, args=(binary,)) for binary in binaries]
-    for thread in threads:
-        thread.start()
+    with contextlib.suppress(RuntimeError):  # There is no room for another thread.
+        for _ in range(machinery.room_for_children(min(len(wanted), _SIDE_BY_SIDE))):
+            thread = threading.Thread(target=work)
+            thread.start()
+            threads.append(thread)
     for thread in threads:
         thread.join()
-    return traces
+    # What failed beside the others may succeed alone.
+    return {b: traces[b] if b in traces else trace(b, library_path) for b in wanted}
 
 
 def outsiders(found: Trace, prefix: Path) -> list[Library]:

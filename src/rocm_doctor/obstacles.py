@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from rocm_doctor import failed_gpus
 from rocm_doctor.access import denied
-from rocm_doctor.installation import Installation
+from rocm_doctor.installation import Installation, blas_kernel_package
 from rocm_doctor.results import Result
 from rocm_doctor.targets import row_of, version_of
 from rocm_doctor.topology import NODES, Gpu
@@ -19,6 +20,9 @@ def obstacles(
 ) -> list[Result]:
     """All of them. One has failed if something is broken, and is a skip if it is only lacking."""
     results = [*_unreachable(check, installation, gpu, gpus), *_unfit(check, installation, gpu)]
+    if gpu.target and gpu.address:
+        name = failed_gpus.name_of(gpu.target, gpu.address)
+        results += filter(None, [failed_gpus.refusal(check, installation.prefix, name, variables)])
     others = opened(installation, gpus)
     if gpu in others and (result := hidden(check, gpu, others, variables)):
         results.append(result)
@@ -27,7 +31,12 @@ def obstacles(
 
 def opened(installation: Installation, gpus: Sequence[Gpu]) -> list[Gpu]:
     """The GPUs that the runtime opens. It numbers them as if there were no others."""
-    return [gpu for gpu in gpus if not gpu.denial and not _is_too_old(installation, gpu)]
+    return [gpu for gpu in gpus if not gpu.denial and not _is_left_out(installation, gpu)]
+
+
+def _is_left_out(installation: Installation, gpu: Gpu) -> bool:
+    """rocm-compat hides from the runtime each GPU on which it would die."""
+    return (gpu.complete and gpu.target is None) or _is_too_old(installation, gpu)
 
 
 def _is_too_old(installation: Installation, gpu: Gpu) -> bool:
@@ -45,7 +54,9 @@ def _unreachable(
         shared = len(gpus) > 1 and all(other.denial == gpu.denial for other in gpus)
         yield denied(check, "any GPU" if shared else str(gpu), gpu.denial)
     for other in gpus:
-        fatal = other.denial and other.denial.stops_runtime and not _is_too_old(installation, other)
+        fatal = (
+            other.denial and other.denial.stops_runtime and not _is_left_out(installation, other)
+        )
         if other.denial and fatal and not gpu.denial:
             yield denied(check, f"{other}, without which ROCm starts no GPU", other.denial)
         if not other.complete:
@@ -57,7 +68,9 @@ def _unreachable(
 def _unfit(check: str, installation: Installation, gpu: Gpu) -> Iterator[Result]:
     if gpu.target is None:
         if gpu.complete:
-            message = f"the amdgpu driver is too old to name the target of {gpu}."
+            message = (
+                f"the amdgpu driver is too old to name the target of {gpu}, so it is left out."
+            )
             yield Result(check, "skipped", "unknown-target", message, "update the Linux kernel")
         return
     row, fix = row_of(gpu.target), installation.fix_for(gpu.target)
@@ -70,6 +83,8 @@ def _unfit(check: str, installation: Installation, gpu: Gpu) -> Iterator[Result]
         yield Result(check, "failed", "legacy-gpu", message, f"{fix}; for the others, {way_out}")
     elif not row.rocm:
         yield Result(check, "skipped", "unsupported-gpu", f"{gpu} is not supported.", fix)
+    elif broken := installation.unreadable.get(blas_kernel_package(gpu.target)):
+        yield broken._replace(check=check)
     elif fix:
         yield Result(
             check, "skipped", "no-kernels", f"{gpu} has no kernels in this environment.", fix

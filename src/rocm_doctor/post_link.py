@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from rocm_doctor.installation import Installation, bad_manifest, ggml_kernel_package
+from rocm_doctor.installation import Installation, ggml_kernel_package, missing_manifest
+from rocm_doctor.installer_messages import installer_rolls_back
 from rocm_doctor.kernel_files import check_files
 from rocm_doctor.linkage import check_linkage
 from rocm_doctor.manifest import Manifest
@@ -34,7 +35,7 @@ def check_package(
 ) -> list[Result]:
     manifest = installation.manifests.get(package)
     if manifest is None:
-        return [installation.unreadable.get(package) or bad_manifest(package, "it is missing")]
+        return [installation.unreadable.get(package) or missing_manifest(package)]
     results = check_linkage(installation, [manifest])
     if manifest.gfx is None or any_failed(results):
         return results + check_files(installation.prefix, [manifest])
@@ -67,6 +68,7 @@ def _check_kernels(
         from rocm_doctor.foreign import without_other_rocm
         from rocm_doctor.gpu_test import Bench, find_devices_of
         from rocm_doctor.topology import read_gpus
+        from rocm_doctor.verdicts import remember, results_of
 
         target = str(manifest.gfx)
         check = matmul.BACKEND if manifest.package == ggml_kernel_package(target) else matmul.MATMUL
@@ -74,5 +76,12 @@ def _check_kernels(
         devices, reasons = find_devices_of(check, bench, target)
     if any_failed(files := hashed.result()):
         return files
-    overrides = matmul.check_overrides(check, variables)
-    return files + overrides + reasons + matmul.check_kernels(check, bench, devices)
+    results = files + matmul.check_overrides(check, variables) + reasons
+    verdicts = matmul.check_kernels(check, bench, devices)
+    tested = results + results_of(verdicts)
+    # The kernels that failed will be gone, and the environment must be as it was.
+    if verdict(manifest.package, tested, read_mode(variables))[1] and installer_rolls_back(
+        variables
+    ):
+        return tested
+    return results + remember(installation, verdicts)

@@ -9,16 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rocm_doctor.results import QUOTE
+from rocm_doctor.variables import suspects
 
 # By whole name: HIP_TOKEN or a mirror's address would pass a test of the first letters.
 _RELEVANT = re.compile(
     r"(ROCR|HIP|CUDA)_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL|GPU_MAX_HW_QUEUES"
     r"|HSA_(OVERRIDE_GFX_VERSION(_\d+)?|XNACK|ENABLE_SDMA|TOOLS_LIB)|HIP_LAUNCH_BLOCKING"
-    r"|(ROCM|HIP|HSA|HIP_CLANG|HIP_DEVICE_LIB|LLAMA_CPP_LIB|GGML_BACKEND)_PATH"
+    r"|(ROCM|HIP|HSA|HIP_CLANG|HIP_DEVICE_LIB|LLVM|LLAMA_CPP_LIB|GGML_BACKEND)_PATH"
     r"|ROCM_(HOME|ROOT)|(ROCBLAS|HIPBLASLT)_TENSILE_LIBPATH|ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH"
     r"|ROCBLAS_(LAYER|USE_HIPBLASLT)|AMD_(LOG_LEVEL|SERIALIZE_KERNEL|COMGR_CACHE(_DIR)?)"
-    r"|GGML_CUDA_(NO_PEER_COPY|P2P|DEVICES|ENABLE_UNIFIED_MEMORY|DISABLE_GRAPHS)"
-    r"|ROCM_STACK_(SELFTEST(_TIMEOUT)?|REQUIRE_GPU)|LD_(LIBRARY_PATH|PRELOAD)|TMPDIR"
+    r"|GGML_CUDA_(P2P|DEVICES|ENABLE_UNIFIED_MEMORY|DISABLE_GRAPHS)"
+    r"|ROCM_STACK_(SELFTEST(_TIMEOUT)?|REQUIRE_GPU|RETEST)|LD_(LIBRARY_PATH|PRELOAD)|TMPDIR"
 )
 _ANYBODYS = {
     r"/home/[^/\s:'\"]+": "/home/<user>",
@@ -55,6 +56,8 @@ def read_identity(prefix: Path, variables: Mapping[str, str]) -> Identity:
     }
     names = {name: "<host>" for host in hosts for name in (host, host.partition(".")[0])}
     names |= {name: "<user>" for user in users for name in (user, user.partition("@")[0])}
+    # A finding may name them.
+    names |= {name: "<hidden>" for name in suspects(variables) if not _RELEVANT.fullmatch(name)}
     unrelated = [pair for pair in variables.items() if not _RELEVANT.fullmatch(pair[0])]
     secrets = [line for pair in unrelated for text in pair for line in text.split("\n")]
     return Identity(folders, {n: label for n, label in names.items() if n.strip()}, tuple(secrets))

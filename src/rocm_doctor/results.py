@@ -8,6 +8,7 @@ EXIT_FINE, EXIT_PROBLEM, EXIT_USAGE, EXIT_SKIPPED = 0, 1, 2, 77
 
 Status = Literal["passed", "failed", "skipped", "warning"]
 _SEVERITY = ("failed", "warning", "skipped", "passed")
+DOCTOR_FAILED = "doctor-failed"
 QUOTE = "  | "
 _LINES_QUOTED, _LONGEST_QUOTE = 8, 400
 
@@ -69,7 +70,8 @@ def exit_code(results: Sequence[Result]) -> int:
         return EXIT_PROBLEM
     skipped = {result.check for result in results if result.status == "skipped"}
     passed = {result.check for result in results if result.status == "passed"}
-    return EXIT_SKIPPED if skipped - passed else EXIT_FINE
+    gave_up = any(result.id == DOCTOR_FAILED for result in results)
+    return EXIT_SKIPPED if gave_up or skipped - passed else EXIT_FINE
 
 
 def distinct(results: Sequence[Result]) -> list[Result]:

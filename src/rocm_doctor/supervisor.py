@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rocm_doctor.results import quoted
+from rocm_doctor import machinery
+from rocm_doctor.results import DOCTOR_FAILED, quoted
 
 # The worker's own imports must not come from the user's folders; a module under test must.
 _START = (
@@ -21,12 +22,16 @@ _START = (
 )
 # A process that is stuck inside the driver cannot die, and must not hang an install.
 _SECONDS_TO_START_AND_DIE = 5
+_STARTING = "starting Python"
+# No fault of a GPU raises these: the kernel is short of memory, or somebody ended the process.
+_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGXCPU)
 
 
 class Step(NamedTuple):
     description: str  # It follows "while".
     method: str  # Of worker.Job.
     arguments: tuple[object, ...] = ()
+    on_gpu: bool = False  # Whether a crash or a hang here is the GPU's.
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Request:
 class Failure:
     id: str
     cause: str
+    on_gpu: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,13 +56,14 @@ class Reply:
 
 def ask_workers(requests: Sequence[Request], timeout: float) -> list[Reply]:
     lifeline, held = os.pipe()
+    pool = ThreadPoolExecutor(machinery.room_for_children(len(requests)))
     # However this ends, `held` is closed first, which tells every keeper to clean up.
-    with os.fdopen(lifeline), ThreadPoolExecutor(len(requests) or 1) as pool, os.fdopen(held, "w"):
+    with os.fdopen(lifeline), pool, os.fdopen(held, "w"):
         return list(pool.map(lambda request: _ask(request, lifeline, timeout), requests))
 
 
 def read_reply(replies: bytes, output: bytes, timeout: float) -> Reply:
-    facts: dict[str, Any] = {"step": "starting Python"}
+    facts: dict[str, Any] = {"step": _STARTING}
     for line in replies.split(b"\n"):
         # A sitecustomize or a preload may print before the worker has taken stdout.
         with contextlib.suppress(ValueError, TypeError):
@@ -70,7 +77,19 @@ def read_reply(replies: bytes, output: bytes, timeout: float) -> Reply:
         kind, cause = "crash", f"the test crashed ({_ending(code)})"
     else:
         return Reply(facts, None)
-    return Reply(facts, Failure(kind, f"{cause}, while {facts['step']}.{quoted(output)}"))
+    cause = f"{cause}, while {facts['step']}.{quoted(output)}"
+    if kind in ("crash", "hang", "runtime-error", "memory-full") and _is_inconclusive(facts, cause):
+        kind = DOCTOR_FAILED
+    return Reply(facts, Failure(kind, cause, bool(facts.get("on_gpu"))))
+
+
+def _is_inconclusive(facts: Mapping[str, Any], cause: str) -> bool:
+    return (
+        facts["step"] == _STARTING
+        or -(facts.get("returncode") or 0) in _FROM_OUTSIDE
+        or machinery.tells_of_shortage(cause)
+        or bool(machinery.tight_limits())
+    )
 
 
 def _ask(request: Request, lifeline: int, timeout: float) -> Reply:
@@ -89,8 +108,13 @@ def _ask(request: Request, lifeline: int, timeout: float) -> Reply:
         )
     except subprocess.TimeoutExpired as expired:
         return read_reply(expired.stdout or b"", expired.stderr or b"", timeout)
-    own_end = json.dumps({"returncode": keeper.returncode}) if keeper.returncode else ""
-    return read_reply(keeper.stdout + b"\n" + own_end.encode(), keeper.stderr, timeout)
+    except OSError as error:
+        return Reply({"step": _STARTING}, Failure(DOCTOR_FAILED, f"no test could start: {error}."))
+    reply = read_reply(keeper.stdout, keeper.stderr, timeout)
+    if "returncode" in reply.facts:
+        return reply
+    cause = f"the process that watches the test died ({_ending(keeper.returncode)})."
+    return Reply(reply.facts, Failure(DOCTOR_FAILED, cause + quoted(keeper.stderr)))
 
 
 def _ending(returncode: int) -> str:

@@ -3,11 +3,14 @@
 import re
 from pathlib import Path
 
+from rocm_doctor.machinery import raise_shortage
+
 
 def read_text(file: Path) -> str:
     try:
         return file.read_text(encoding="utf-8", errors="replace")
-    except OSError:
+    except OSError as error:
+        raise_shortage(error)
         return ""
 
 
@@ -19,5 +22,6 @@ def read_hex(file: Path) -> int | None:
 def entries(folder: Path) -> list[Path]:
     try:
         return sorted(folder.iterdir())
-    except OSError:
+    except OSError as error:
+        raise_shortage(error)
         return []

@@ -20,8 +20,8 @@ class Row(NamedTuple):
     rocm: Sequence[str] = ()
     integrated: bool = False
     cards: Sequence[str] = ()
-    asics: Sequence[str] = ()
     rocblas_from: str | None = None
+    ggml_from: str | None = None
     driver_need: DriverNeed | None = None
     virtual_ggml: bool = False
 
@@ -37,10 +37,6 @@ def _table() -> dict[str, Row]:
 
 def row_of(target: str | None) -> Row:
     return _table().get(target or "", Row())
-
-
-def target_of_asic(asic: str) -> str | None:
-    return next((name for name, row in _table().items() if asic in row.asics), None)
 
 
 def version_of(target: str) -> tuple[int, int, int]:

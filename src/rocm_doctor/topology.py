@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rocm_doctor.access import KFD, Denial, read_denial
-from rocm_doctor.cards import read_name
+from rocm_doctor.cards import read_free_memory, read_name
+from rocm_doctor.pci_ids import target_of_device
 from rocm_doctor.sysfs import entries, read_text
-from rocm_doctor.targets import row_of, target_of_asic
+from rocm_doctor.targets import row_of
 
 NODES = "sys/class/kfd/kfd/topology/nodes"
 _VIDEO_HEAPS = (1, 2)
@@ -20,13 +21,14 @@ _GET_VERSION = 0x80084B01
 @dataclass(frozen=True)
 class Gpu:
     node: int
-    target: str | None  # Unknown when an old kernel names a chip that our table lacks.
+    target: str | None  # None if the kernel reports none, and ROCm does not know the PCI id.
     denial: Denial | None
     name: str | None = None
     memory: int | None = None
     address: str | None = None
     complete: bool = True
     earlier_cpus: int = 1
+    free_memory: int | None = None
     # They hold the card's serial number, so they are never shown.
     properties: Mapping[str, int] = field(default_factory=dict, hash=False, repr=False)
 
@@ -69,10 +71,10 @@ def _nodes(root: Path) -> dict[Path, dict[str, int]]:
 
 
 def _gpu(root: Path, folder: Path, properties: Mapping[str, int], cpus: int) -> Gpu:
-    target = target_name(properties.get("gfx_target_version", 0))
-    target = target or target_of_asic(read_text(folder / "name").strip())
+    version, device = (properties.get(key, 0) for key in ("gfx_target_version", "device_id"))
+    target = target_of_device(device, version) or target_name(version)
     minor, address = properties.get("drm_render_minor"), _pci_address(properties)
-    name = read_name(root, address or "", properties.get("device_id", 0))
+    name = read_name(root, address or "", device)
     return Gpu(
         node=int(folder.name),
         target=target,
@@ -82,6 +84,7 @@ def _gpu(root: Path, folder: Path, properties: Mapping[str, int], cpus: int) -> 
         address=address,
         complete=bool(minor),
         earlier_cpus=cpus,
+        free_memory=read_free_memory(root, address) if address else None,
         properties={**properties, **_interface(root)},
     )
 

@@ -16,6 +16,7 @@ from rocm_doctor import keeper
 from rocm_doctor.ggml import Ggml
 from rocm_doctor.hip import Hip, StepError
 from rocm_doctor.loaded import rocm_libraries
+from rocm_doctor.results import DOCTOR_FAILED
 
 
 class Job:
@@ -24,6 +25,7 @@ class Job:
     def __init__(self, replies: int) -> None:
         self._replies = replies
         self._values: list[list[float]] = []
+        self._wrong_bytes: list[int] = []
         self._hip: Hip
         self._ggml: Ggml
 
@@ -48,8 +50,8 @@ class Job:
         self.tell(values=self._values)
 
     def start_ggml(self) -> None:
-        self._ggml = Ggml(self._hip.library)
         self._hip.require_memory()
+        self._ggml = Ggml(self._hip.library)
 
     def multiply(self, problem: Any) -> None:
         self.tell(values=[self._ggml.multiply(problem)])
@@ -62,8 +64,13 @@ class Job:
         if done.returncode:
             raise StepError("crash", f"it ended with code {done.returncode}")
 
-    def copy(self, pairs: list[list[int]], route: str) -> None:
-        self.tell(wrong_bytes=[self._hip.wrong_bytes_in_copy(a, b, route) for a, b in pairs])
+    def round_trip(self, size: int) -> None:
+        self._wrong_bytes.append(self._hip.wrong_bytes_in_round_trip(size))
+        self.tell(wrong_bytes=self._wrong_bytes)
+
+    def copy(self, pairs: list[list[int]], size: int, access: bool) -> None:
+        self._wrong_bytes += [self._hip.wrong_bytes_in_copy(a, b, size, access) for a, b in pairs]
+        self.tell(wrong_bytes=self._wrong_bytes)
 
     def import_module(self, module: str) -> None:
         try:
@@ -78,14 +85,16 @@ class Job:
 
     def run(self, steps: list[Any]) -> None:
         try:
-            for description, method, arguments in steps:
-                self.tell(step=description)
+            for description, method, arguments, on_gpu in steps:
+                self.tell(step=description, on_gpu=on_gpu)
                 getattr(self, method)(*arguments)
-            self.tell(step="exiting", finished=True)
+            self.tell(step="exiting", on_gpu=False, finished=True)
         except StepError as error:
             self.tell(error=error.args)
         except (OSError, AttributeError) as error:  # A library or a symbol is missing.
             self.tell(error=["runtime-error", str(error)])
+        except Exception as error:
+            self.tell(error=[DOCTOR_FAILED, repr(error)])
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doctor.real_stack import ONE_GPU, copy_of_hip, run
-from rocm_doctor.privacy import Identity, redact
+from rocm_doctor.privacy import Identity, read_identity, redact
 
 
 def test_the_report_has_the_versions_and_nothing_private(stack, tmp_path):
@@ -48,6 +48,11 @@ def test_any_user_name_is_taken_out_wherever_it_stands(name, edge):
     identity = Identity({}, {name: "<user>"}, ())
     value = {"paths": [f"a{edge}{name}{edge}{name.upper()}"], "size": 1}
     assert redact(value, identity) == {"paths": [f"a{edge}<user>{edge}<user>"], "size": 1}
+
+
+def test_a_finding_does_not_give_away_the_name_of_an_unlisted_variable(tmp_path):
+    identity = read_identity(tmp_path, {"HIP_TOKEN": "x", "LLVM_PATH": "/opt"})
+    assert redact("unset HIP_TOKEN LLVM_PATH", identity) == "unset <hidden> LLVM_PATH"
 
 
 def test_a_short_name_is_left_inside_longer_words():

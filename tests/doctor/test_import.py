@@ -9,6 +9,7 @@ from doctor.real_stack import (
     ONE_GPU,
     assert_outcome,
     command,
+    copy_of,
     copy_of_hip,
     nothing_is_left,
     results,
@@ -50,6 +51,17 @@ def test_a_copy_with_our_soname_replaces_ours_only_if_it_comes_first(stack, tmp_
     assert orders == {"rocm-replaced": ["before"], "second-rocm": ["after"], "import-ok": both}
     paths = f"guest.libs/{other.name} instead of $PREFIX/lib/{other.name}"
     assert paths in report["rocm-replaced"]["message"]
+    assert "llama_backend_init() before importing guest" in report["rocm-replaced"]["fix"]
+
+
+def test_for_a_second_comgr_the_order_that_works_is_advised(stack, tmp_path):
+    other = copy_of("libamd_comgr", stack, tmp_path / "guest.libs")
+    report = imports(stack, tmp_path, f"import ctypes; ctypes.CDLL({str(other)!r})")
+    orders = {kind: result["details"]["orders"] for kind, result in report.items()}
+    assert orders == {"rocm-replaced": ["before"], "import-ok": ["before"], "crash": ["after"]}
+    for kind in ("rocm-replaced", "crash"):
+        assert "import guest before llama_cpp" in report[kind]["fix"]
+        assert "llama_backend_init" not in report[kind]["fix"]
 
 
 def test_a_second_hip_is_named_also_with_no_gpu(stack, tmp_path):

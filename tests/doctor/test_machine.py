@@ -3,6 +3,7 @@
 import ctypes
 import errno
 import os
+import pwd
 import sys
 from pathlib import Path
 
@@ -129,7 +130,12 @@ def group(name="render", number=109, may_open=True, held=False, joined=False):
 @pytest.mark.parametrize(
     ("groups", "container", "kind", "words"),
     [
-        ([group(), group("video", 44)], False, "no-access", "usermod -aG render,video "),
+        (
+            [group(), group("video", 44)],
+            False,
+            "no-access",
+            "usermod -aG render,video root, then log in again",
+        ),
         ([group("a b")], False, "no-access", "usermod -aG 'a b' "),
         ([group(joined=True)], False, "login-needed", "newgrp render"),
         ([group(held=True, joined=True)], False, "access-policy", "SELinux"),
@@ -141,11 +147,34 @@ def group(name="render", number=109, may_open=True, held=False, joined=False):
         ([group(held=True)], True, "container-no-access", "container_use_devices"),
     ],
 )
-def test_each_denial_has_its_own_fix(groups, container, kind, words):
+def test_each_denial_has_its_own_fix(monkeypatch, groups, container, kind, words):
+    monkeypatch.setattr(os, "getuid", lambda: 0)
     denial = Denial("/dev/kfd", "Denied", False, groups=tuple(groups), container=container)
     result = denied("gpu", "it", denial)
     assert result.id == kind
     assert words in result.fix
+
+
+@pytest.mark.parametrize(
+    ("groups", "words"),
+    [
+        ([group()], "sudo usermod -aG render nobody (or add SupplementaryGroups=render to"),
+        ([group(may_open=False)], "sudo usermod -aG render nobody "),
+        ([group(joined=True)], "restart the service"),
+    ],
+)
+def test_a_services_account_is_named_and_not_told_to_log_in(monkeypatch, groups, words):
+    monkeypatch.setattr(os, "getuid", lambda: pwd.getpwnam("nobody").pw_uid)
+    result = denied("gpu", "it", Denial("/dev/kfd", "Denied", False, groups=tuple(groups)))
+    assert "The account nobody" in result.message or result.id == "device-permissions"
+    assert words in result.fix
+    assert result.fix.endswith("restart the service")
+
+
+def test_an_account_with_no_name_gets_its_group_from_its_unit(monkeypatch):
+    monkeypatch.setattr(os, "getuid", lambda: 2**31 - 5)
+    result = denied("gpu", "it", Denial("/dev/kfd", "Denied", False, groups=(group(),)))
+    assert result.fix.startswith("add SupplementaryGroups=render to its systemd unit")
 
 
 def test_a_group_joined_since_login_is_told_from_one_that_is_held(tmp_path, monkeypatch):
@@ -209,10 +238,13 @@ def test_an_integrated_gpu_matters_only_when_it_must_stand_in(installed, variabl
     ("target", "version", "installed", "verdict", "works"),
     [
         ("gfx1031", "10.3.0", "gfx1030", [("override-needless", "warning")], True),
-        ("gfx1102", "11.0.0", "gfx1100", [("override-wrong", "warning")], True),
+        ("gfx1102", "11.0.0", "gfx1100", [("override-wrong", "failed")], False),
+        ("gfx1103", "11.0.0", "gfx1100", [("override-wrong", "failed")], False),
+        ("gfx1103", "11.0.2", "gfx1102", [("override-needless", "warning")], True),
+        ("gfx1035", "10.3.1", "gfx1031", [("override-needless", "warning")], True),
         ("gfx1010", "10.3.0", "gfx1030", [("override-wrong", "failed")], False),
         ("gfx1100", "11.0.99", "gfx1100", [("override-wrong", "failed")], False),
-        ("gfx1013", "10.1.0", "gfx1010", [], True),
+        ("gfx1013", "10.1.0", "gfx1010", [("override-wrong", "failed")], False),
     ],
 )
 def test_an_override_is_judged_by_the_code_that_it_selects(
@@ -222,6 +254,20 @@ def test_an_override_is_judged_by_the_code_that_it_selects(
     found = findings(installation, gpus, **variables)
     assert [finding for finding in found if finding[0].startswith("override")] == verdict
     assert (explain(installation, gpus, variables, Host()) == []) == works
+
+
+@pytest.mark.parametrize(
+    ("target", "other", "version", "refused"),
+    [("gfx1103", "gfx1102", "11.0.2", True), ("gfx1035", "gfx1031", "10.3.1", False)],
+)
+def test_with_ggml_installed_its_code_must_have_the_same_origin_too(
+    target, other, version, refused
+):
+    installation = environment(other)
+    installation.manifests["ggml-hip"] = Manifest("ggml-hip", "1", (), (), None, ())
+    reasons = explain(installation, machine(target), {OVERRIDE: version}, Host())
+    fixes = [reason.fix for reason in reasons if "ggml refuses the GPU" in reason.message]
+    assert fixes == [f"unset {OVERRIDE}"] * refused
 
 
 _parts = st.sampled_from(

@@ -15,6 +15,8 @@ from doctor.real_stack import (
     assert_outcome,
     findings,
     nothing_is_left,
+    remembered,
+    replace_text,
     results,
     run,
 )
@@ -81,9 +83,7 @@ def test_ggmls_link_script_skips_a_full_gpu(stack):
 
 def test_on_other_virtual_families_ggmls_matmul_is_only_dispatched(scratch_stack, tmp_path):
     (table,) = scratch_stack.glob("lib/python3.11/site-packages/rocm_doctor/targets.json")
-    text = table.read_text()
-    table.unlink()
-    table.write_text(text.replace('"virtual_ggml": true', '"virtual_ggml": false'))
+    replace_text(table, '"virtual_ggml": true', '"virtual_ggml": false')
     trace = tmp_path / "trace"
     process = run(scratch_stack, "matmul", vgpu=f"{ONE_GPU} --trace {trace}")
     assert_outcome(process, 0, "SGEMV match the CPU", "this virtual GPU does not compute it")
@@ -156,16 +156,16 @@ def test_require_is_met_by_one_gpu_beside_a_hidden_one(stack):
     assert_outcome(run(stack, *LINK_SCRIPT, vgpu=TWO_GPUS, **variables), 0, "matmul passed")
 
 
-def test_a_wrong_result_is_reported_for_each_routine_on_the_faulty_gpu_alone(stack):
-    report = results(stack, "matmul", vgpu=f"{TWO_GPUS} --fault wrong-result=1")
+def test_a_wrong_result_is_reported_for_each_routine_on_the_faulty_gpu_alone(scratch_stack):
+    report = results(scratch_stack, "matmul", vgpu=f"{TWO_GPUS} --fault wrong-result=1")
     assert [result["id"] for result in report] == ["matmul-ok", "wrong-result", "backend-ok"]
     assert "HIP device 1" in report[1]["message"]
     for routine in ("Sgemm", "Hgemm", "Sgemv", "SgemmStridedBatched"):
         assert f"hipblas{routine} got" in report[1]["message"]
 
 
-def test_a_crash_is_reported_with_what_was_running(stack, tmp_path):
-    process = run(stack, *LINK_SCRIPT, vgpu=f"{ONE_GPU} --fault crash", MARK=tmp_path)
+def test_a_crash_is_reported_with_what_was_running(scratch_stack, tmp_path):
+    process = run(scratch_stack, *LINK_SCRIPT, vgpu=f"{ONE_GPU} --fault crash", MARK=tmp_path)
     assert_outcome(process, 1, "the test crashed", "while running hipblasSgemm. [crash]")
     assert nothing_is_left(tmp_path)
 
@@ -179,17 +179,61 @@ def test_hung_gpus_fail_and_leave_no_process(stack, tmp_path):
     assert nothing_is_left(tmp_path)
 
 
-def test_a_corrupted_peer_copy_is_reported_and_its_fix_clears_it(stack):
-    vgpu = f"{TWO_GPUS} --fault peer-copy"
-    process = run(stack, "matmul", vgpu=vgpu, GGML_CUDA_NO_PEER_COPY="0")
-    directions = "from HIP device 0 to 1", "from HIP device 1 to 0"
-    assert_outcome(process, 1, "[peer-copy-corrupt]", *directions, "GGML_CUDA_NO_PEER_COPY=1")
-    process = run(stack, "matmul", vgpu=vgpu, GGML_CUDA_NO_PEER_COPY="1")
-    assert_outcome(process, 0, "peer-copy passed", "through the host")
+def test_a_corrupted_peer_copy_is_reported_and_counts_against_no_gpu(scratch_stack):
+    # llama.cpp no longer reads this variable, so it must hide nothing.
+    variables = {"vgpu": f"{TWO_GPUS} --fault peer-copy", "GGML_CUDA_NO_PEER_COPY": "1"}
+    process = run(scratch_stack, "matmul", **variables)
+    directions = "from HIP device 0 to 1: 4 KiB", "from HIP device 1 to 0: 5 MiB"
+    assert_outcome(process, 1, "[peer-copy-corrupt]", *directions, "call hipMemcpyPeer")
+    assert "HSA_ENABLE_SDMA" not in process.stdout
+    assert remembered(scratch_stack) == {}
 
 
-def test_copies_pass_with_peer_access_switched_on(stack):
-    assert_outcome(run(stack, "matmul", vgpu=TWO_GPUS, GGML_CUDA_P2P="1"), 0, "peer-copy passed")
+def test_a_copy_engine_that_corrupts_peer_copies_is_found_and_its_cure_works(stack):
+    vgpu = f"{TWO_GPUS} --fault peer-engine-corrupt"
+    process = run(stack, "matmul", vgpu=vgpu)
+    assert_outcome(process, 1, "[peer-copy-corrupt]", "5 MiB", "Fix: export HSA_ENABLE_SDMA=0")
+    assert_outcome(run(stack, "matmul", vgpu=vgpu, HSA_ENABLE_SDMA="0"), 0, "peer-copy passed")
+
+
+def test_a_corrupting_copy_engine_is_found_and_its_cure_works(scratch_stack):
+    vgpu = f"{ONE_GPU} --fault copy-engine-corrupt"
+    process = run(scratch_stack, *LINK_SCRIPT, vgpu=vgpu)
+    assert_outcome(process, 1, "in 256 KiB", "in 5 MiB", "[copy-corrupt]", "HSA_ENABLE_SDMA=0")
+    (text,) = remembered(scratch_stack).values()
+    assert "Fix: export HSA_ENABLE_SDMA=0" in text
+    process = run(scratch_stack, *LINK_SCRIPT, vgpu=vgpu, HSA_ENABLE_SDMA="0")
+    assert_outcome(process, 0, "copies arrive intact")
+    assert remembered(scratch_stack) == {}
+
+
+def test_a_hanging_copy_engine_is_found_and_its_cure_named(stack):
+    vgpu = f"{ONE_GPU} --fault copy-engine-hang"
+    process = run(stack, "matmul", "--timeout", "12", vgpu=vgpu)
+    assert_outcome(process, 1, "while copying 256 KiB", "[hang]", "Fix: export HSA_ENABLE_SDMA=0")
+
+
+def test_the_runtime_is_not_started_for_a_gpu_that_the_driver_shows_full(stack, tmp_path):
+    logging = {"LD_DEBUG": "files", "LD_DEBUG_OUTPUT": tmp_path / "log"}
+    process = run(stack, "matmul", vgpu=f"{ONE_GPU} --fault memory-full", **logging)
+    assert_outcome(process, 77, "its memory is full")
+    loaded = "".join(file.read_text() for file in tmp_path.glob("log.*"))
+    assert ("libc.so" in loaded, "libhsa-runtime64" in loaded) == (True, False)
+
+
+def test_a_gpu_is_tested_beside_a_full_one(stack):
+    process = run(stack, *LINK_SCRIPT, vgpu=f"{TWO_GPUS} --fault memory-full=0")
+    assert_outcome(process, 0, "[memory-full]", "HIP device 1): SGEMM")
+    assert process.stdout.count("[memory-full]") == 1
+
+
+@pytest.mark.parametrize("package", [KERNELS, GGML_KERNELS, "rocblas-tensile-common"])
+def test_a_package_whose_manifest_is_missing_is_named(scratch_stack, package):
+    (scratch_stack / f"share/rocm-stack/manifests/{package}.json").unlink()
+    (finding,) = findings(scratch_stack)
+    assert (finding["id"], finding["status"]) == ("bad-manifest", "failed")
+    assert finding["fix"] == f"conda install --force-reinstall {package}"
+    assert run(scratch_stack, "explain").stdout == f"{finding['message']}\nFix: {finding['fix']}\n"
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
 """The doctor never starts HIP to learn what it would see. Here the real HIP checks its answers."""
 
 import json
+import struct
 from pathlib import Path
 
 import pytest
 
+from rocm_doctor.pci_ids import target_of_device
 from user import bare, on_virtual
 
 ROCR, HIP, CUDA = (f"{layer}_VISIBLE_DEVICES" for layer in ("ROCR", "HIP", "CUDA"))
@@ -16,8 +18,10 @@ LISTS = [
 ]
 
 
-def disagreements(stack, cases, *faults, gfx="gfx1100,gfx1030,gfx1036"):
-    launcher = on_virtual(stack, gfx, *(f"--fault={f}" for f in faults))
+def disagreements(stack, cases, *faults, gfx="gfx1100,gfx1030,gfx1036", nodes=()):
+    launcher = on_virtual(
+        stack, gfx, *(f"--node={n}" for n in nodes), *(f"--fault={f}" for f in faults)
+    )
     program = stack / "bin/python", "-I", Path(__file__).with_name("hip_devices.py")
     answers = json.loads(bare(*launcher, *program, json.dumps(cases)).stdout)
     assert len(answers) == len(cases)
@@ -74,3 +78,22 @@ def test_a_gpu_that_is_out_of_reach_affects_the_others_as_in_the_runtime(stack, 
 def test_a_gfx803_is_not_counted(stack):
     cases = [{ROCR: "1"}, {HIP: "1"}, {f"{OVERRIDE}_2": "10.3.1"}]
     assert disagreements(stack, cases, gfx="gfx803,gfx1100,gfx1030") == []
+
+
+def test_a_pci_id_overrules_the_kernels_target_as_in_the_runtime(stack):
+    nodes = "0:gfx_target_version=90002", "1:gfx_target_version=100300", "2:device_id=0x73bf"
+    assert disagreements(stack, [{}], gfx="gfx90c,gfx1031,gfx1100", nodes=nodes) == []
+
+
+def test_a_gpu_that_the_runtime_cannot_identify_is_not_counted(stack):
+    assert disagreements(stack, [{HIP: "0"}], "old-kernel=0") == []
+
+
+def test_the_doctor_knows_the_same_pci_ids_as_the_runtime(stack):
+    row = struct.Struct("<H3B11x")  # The id, the target's three numbers, and a name's address.
+    library = (stack / "lib/libhsa-runtime64.so.1").read_bytes()
+    start, table = library.index(row.pack(0x1304, 7, 0, 0)[:5]), {}
+    while 7 <= (fields := row.unpack_from(library, start + len(table) * row.size))[1] <= 12:
+        table[fields[0]] = "gfx{}{:x}{:x}".format(*fields[1:])
+    known = {device: name for device in range(1 << 16) if (name := target_of_device(device, 0))}
+    assert known == table

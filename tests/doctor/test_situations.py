@@ -23,9 +23,9 @@ class Report:
 @pytest.fixture
 def machine(stack):
     def launcher(description):
-        """The targets, then the faults."""
-        gfx, *faults = description.split()
-        return on_virtual(stack, gfx, *(f"--fault={fault}" for fault in faults))
+        """The targets, then the faults and any other options."""
+        gfx, *words = description.split()
+        return on_virtual(stack, gfx, *(w if w[0] == "-" else f"--fault={w}" for w in words))
 
     return launcher
 
@@ -92,7 +92,7 @@ STOPPED = [
     ("gfx1100", {OVERRIDE: "11.0"}, 1, "override-malformed", [f"unset {OVERRIDE}"]),
     ("gfx1100", {f"{OVERRIDE}_1": ""}, 1, "override-malformed", [f"unset {OVERRIDE}_1"]),
     ("gfx1100", {OVERRIDE: "10.3.0"}, 1, "override-wrong", ["for gfx1030", f"unset {OVERRIDE}"]),
-    ("gfx1100", {OVERRIDE: "11.0.1"}, 1, "override-wrong", ["kernels are not installed"]),
+    ("gfx1100", {OVERRIDE: "11.0.1"}, 1, "override-wrong", ["built for another chip"]),
     ("gfx1100", {"CUDA_VISIBLE_DEVICES": ""}, 77, "hidden-gpu", ["gfx1100", "unset CUDA_VISIBLE"]),
     ("gfx1100", {"HIP_VISIBLE_DEVICES": "-1"}, 77, "hidden-gpu", ["HIP_VISIBLE_DEVICES=-1"]),
     ("gfx1100", {"ROCR_VISIBLE_DEVICES": "1"}, 77, "hidden-gpu", ["ROCR_VISIBLE_DEVICES=1"]),
@@ -189,7 +189,25 @@ def test_gfx1151_is_told_which_kernel_it_needs(detect):
     assert "at least 6.18.4" in report.advice
 
 
-def test_an_old_kernels_chip_name_gives_the_target(detect):
+@pytest.mark.parametrize(
+    "description",
+    [
+        "gfx90c --node=gfx_target_version=90002",
+        "gfx1036 --node=family=151,revision=0,device_id=0x1506",
+    ],
+    ids=["Cezanne on Linux 5.15", "Mendocino"],
+)
+def test_another_card_with_the_same_chip_gets_its_package(detect, description):
+    report, package = detect(description), f"rocm-{description.split()[0]}"
+    assert (report.gpus[0]["package"], report.ids) == (package, ["no-kernels"])
+
+
+def test_an_old_kernels_gpu_that_the_runtime_does_not_know_is_left_out(detect):
+    report = detect("gfx1031,gfx1100 old-kernel=0 --node=0:device_id=1", HIP_VISIBLE_DEVICES="0")
+    assert (report.code, report.ids) == (0, ["unknown-target"])
+
+
+def test_on_an_old_kernel_the_pci_id_gives_the_target(detect):
     report = detect("gfx1031,gfx906 old-kernel")
     assert [gpu["package"] for gpu in report.gpus] == ["rocm-gfx1031", "rocm-gfx906"]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from doctor.real_stack import assert_outcome, copy_of_hip, findings, results, run
+from doctor.real_stack import aborting_library, assert_outcome, copy_of_hip, findings, results, run
 
 
 def test_another_rocm_on_the_library_path_is_named_and_ours_still_works(stack, tmp_path):
@@ -54,12 +54,24 @@ def test_leftover_paths_are_named_and_the_self_test_passes(stack, tmp_path):
     assert_outcome(process, 0, *(f"{name}={tmp_path}" for name in names), *fixes, summary)
 
 
-def test_foreign_device_libraries_are_named_and_fail_no_install(stack):
-    variables = {"HIP_DEVICE_LIB_PATH": "/opt/removed/amdgcn/bitcode"}
-    (finding,) = findings(stack, "environment", **variables)
-    assert (finding["id"], finding["fix"]) == ("other-device-libs", "unset HIP_DEVICE_LIB_PATH")
+def test_what_would_stop_hip_is_named_and_fails_no_install(stack, tmp_path):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/clang.cfg").write_text("--an-option-of-another-version")
+    variables = {
+        "HIP_DEVICE_LIB_PATH": "/opt/removed/amdgcn/bitcode",
+        "LLVM_PATH": tmp_path,
+        "HSA_TOOLS_LIB": aborting_library(tmp_path, "OnLoad"),
+    }
+    report = findings(stack, "environment", **variables)
+    assert [finding["id"] for finding in report] == ["other-device-libs", "other-llvm", "hsa-tools"]
+    assert [finding["fix"] for finding in report] == [f"unset {name}" for name in variables]
     process = run(stack, "post-link", "rocblas-tensile-gfx1100", **variables)
     assert_outcome(process, 0, "matmul passed")
+
+
+def test_a_leftover_retest_variable_is_named(stack):
+    (finding,) = findings(stack, "environment", ROCM_STACK_RETEST="1")
+    assert (finding["id"], finding["fix"]) == ("retest-set", "unset ROCM_STACK_RETEST")
 
 
 # Nobody can create a file in /proc, not even root.

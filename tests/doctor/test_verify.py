@@ -42,8 +42,8 @@ def test_the_record_describes_the_machine_and_no_table_takes_it(stack, tmp_path)
         read_runs(replace(variants, root=tmp_path))
 
 
-def test_a_gpu_that_fails_the_self_test_does_not_pass(stack):
-    process = run(stack, *SMALL, vgpu=f"{ONE_GPU} --fault wrong-result")
+def test_a_gpu_that_fails_the_self_test_does_not_pass(scratch_stack):
+    process = run(scratch_stack, *SMALL, vgpu=f"{ONE_GPU} --fault wrong-result")
     record = json.loads(process.stdout)
     assert (process.returncode, record["gpus"][0]["passed"]) == (1, False)
     assert [result["id"] for result in by_check(record, "backend-tests")] == ["backend-untested"]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from doctor.real_stack import remembered
 from doctor.tiny_stack import processes_with
 from solver.clients import install_clients
 from user import micromamba_create, on_virtual, run, scratch_copy
@@ -147,9 +148,13 @@ def test_a_preload_is_not_judged(install, outside_library):
 @pytest.mark.parametrize(
     ("fault", "words"), [("wrong-result", "hipblasSgemm"), ("crash", "crashed")]
 )
-def test_a_wrong_or_crashing_matmul_fails(install, fault, words):
+def test_a_wrong_or_crashing_matmul_fails_and_is_remembered_if_it_stays(
+    install, prefix, fault, words
+):
     result = install(KERNELS, gpus=f"gfx1100 --fault {fault}")
     result.assert_failed(f"{KERNELS}: matmul FAILED", words)
+    stays = result.client != "conda"
+    assert [words in text for text in remembered(prefix).values()] == [True] * stays
 
 
 def test_a_hanging_matmul_fails_and_leaves_no_process(install, prefix):
@@ -182,9 +187,10 @@ def test_off_runs_no_check(install, tmp_path):
     assert trace.read_text() == ""
 
 
-def test_warn_shows_a_failure_and_installs(install):
+def test_warn_shows_a_failure_installs_and_remembers_it(install, prefix):
     result = install(KERNELS, gpus="gfx1100 --fault wrong-result", ROCM_STACK_SELFTEST="warn")
     result.assert_succeeded(f"{KERNELS}: matmul FAILED", "ROCM_STACK_SELFTEST=warn")
+    assert list(remembered(prefix)) == ["gfx1100-0000:03:00"]
 
 
 def test_require_turns_a_skip_into_a_failure(install):

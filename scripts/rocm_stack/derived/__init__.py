@@ -16,8 +16,8 @@ _DOCTOR_FIELDS = (
     "cards",
     "rocm",
     "integrated",
-    "asics",
     "rocblas_from",
+    "ggml_from",
     "driver_need",
     "virtual_ggml",
 )
