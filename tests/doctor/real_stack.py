@@ -34,6 +34,13 @@ def assert_outcome(process, code: int, *words: str):
     assert (process.returncode, absent) == (code, []), process.stdout + process.stderr
 
 
+def explanation(prefix: Path, **options) -> str:
+    """Silence counts only from a doctor that has run to its end."""
+    process = run(prefix, "explain", **options)
+    assert (process.returncode, process.stderr) == (0, "")
+    return process.stdout
+
+
 def results(prefix: Path, *arguments: str, **options) -> list[dict]:
     process = run(prefix, *arguments, "--json", **options)
     assert process.stdout, process.stderr

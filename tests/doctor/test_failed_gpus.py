@@ -8,6 +8,7 @@ from doctor.real_stack import (
     TWO_GPUS,
     aborting_library,
     assert_outcome,
+    explanation,
     findings,
     remembered,
     replace_text,
@@ -32,8 +33,8 @@ def test_a_wrong_result_is_the_cause_until_that_gpu_passes(scratch_stack):
     cause, fix = text.splitlines()
     assert (name, "hipblasSgemm got" in cause, fix.startswith("Fix: ")) == (SECOND, True, True)
     second_alone = {"vgpu": f"{TWO_GPUS} --fault not-granted=0"}
-    assert run(scratch_stack, "explain", **second_alone).stdout == text
-    assert run(scratch_stack, "explain", **second_alone, ROCM_STACK_RETEST="1").stdout == ""
+    assert explanation(scratch_stack, **second_alone) == text
+    assert explanation(scratch_stack, **second_alone, ROCM_STACK_RETEST="1") == ""
     assert_outcome(run(scratch_stack, "detect", **second_alone), 1, "[failed-self-test]")
 
     assert_outcome(run(scratch_stack, "post-link", KERNELS), 0, "matmul passed")

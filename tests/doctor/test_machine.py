@@ -85,9 +85,12 @@ def test_a_cut_or_odd_node_gives_no_wrong_target_and_no_traceback(tmp_path_facto
     root = tmp_path_factory.getbasetemp() / "cut"
     odd = NODE.replace("110000", str(version))
     write(root, {f"{NODES}/1/properties": NODE[:cut], f"{NODES}/2/properties": odd})
+    write(root, {"dev/kfd": "", "dev/dri/renderD128": ""})
     gpus = read_gpus(root)
     assert all(gpu.target in ("gfx1100", None) for gpu in gpus if gpu.node == 1)
-    assert exit_code(check_gpus(environment("gfx1100"), gpus, {}, Host())) != 0
+    lacks_its_render_node = len("simd_count ") < cut <= NODE.index(" 128") + 1
+    found = findings(environment("gfx1100"), gpus)
+    assert (("bad-topology", "failed") in found) == lacks_its_render_node
 
 
 def test_an_overrides_number_counts_the_cpus_before_the_gpu(tmp_path):

@@ -1,5 +1,6 @@
 """The self-test, by the installed rocm-doctor and the real ROCm libraries, on virtual GPUs."""
 
+import hashlib
 import io
 import json
 import re
@@ -13,6 +14,7 @@ from doctor.real_stack import (
     ONE_GPU,
     TWO_GPUS,
     assert_outcome,
+    explanation,
     findings,
     nothing_is_left,
     remembered,
@@ -111,7 +113,7 @@ def test_missing_ggml_kernels_are_named_also_by_explain(scratch_stack):
 
 
 def test_explain_is_silent_unless_it_knows_a_reason(stack):
-    assert run(stack, "explain").stdout == ""
+    assert explanation(stack) == ""
     assert_outcome(
         run(stack, "explain", vgpu="--gfx gfx1031"), 0, "Fix: conda install rocm-gfx1031"
     )
@@ -280,17 +282,21 @@ def test_corrupt_gemm_instructions_give_a_wrong_result(scratch_stack):
     (file,) = scratch_stack.glob("lib/**/TensileLibrary_Type_SS_*_Ailk_Bljk_*gfx1100.co")
     compressed = file.read_bytes()
     bundle = zstandard.decompress(compressed[compressed.index(ZSTD_MAGIC) :])
-    # The loader compares sizes and no checksums, so the same code in another form can pass.
-    path = scratch_stack / f"share/rocm-stack/manifests/{KERNELS}.json"
-    manifest = json.loads(path.read_text())
-    manifest["files"][str(file.relative_to(scratch_stack))]["size"] = len(bundle)
-    path.unlink()
-    path.write_text(json.dumps(manifest))
-    file.unlink()
-    file.write_bytes(bundle)
+
+    def install(code):
+        """As a faulty build would: its manifest vouches for it."""
+        path = scratch_stack / f"share/rocm-stack/manifests/{KERNELS}.json"
+        manifest = json.loads(path.read_text())
+        entry = manifest["files"][str(file.relative_to(scratch_stack))]
+        entry.update(size=len(code), sha256=hashlib.sha256(code).hexdigest())
+        for changed, content in ((path, json.dumps(manifest).encode()), (file, code)):
+            changed.unlink()
+            changed.write_bytes(content)
+
+    install(bundle)
     assert_outcome(run(scratch_stack, "matmul"), 0, "matmul passed")
 
-    file.write_bytes(without_accumulation(bundle))
+    install(without_accumulation(bundle))
     process = run(scratch_stack, "matmul")
     assert_outcome(process, 1, "hipblasSgemm got")
     assert "hipblasSgemv" not in process.stdout

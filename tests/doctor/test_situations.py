@@ -164,7 +164,7 @@ def test_beside_a_working_gpu_a_finding_is_a_warning(
     report = detect(description, **variables)
     assert (report.code, report.ids) == (0, [kind])
     assert words in report.advice
-    assert words not in doctor(description, "explain", **variables).stdout
+    assert doctor(description, "explain", **variables).stdout == ""
 
 
 def test_an_override_that_suits_one_card_is_wrong_for_the_other(detect):

@@ -2,7 +2,15 @@
 
 import pytest
 
-from doctor.real_stack import aborting_library, assert_outcome, copy_of_hip, findings, results, run
+from doctor.real_stack import (
+    aborting_library,
+    assert_outcome,
+    copy_of_hip,
+    explanation,
+    findings,
+    results,
+    run,
+)
 
 
 def test_another_rocm_on_the_library_path_is_named_and_ours_still_works(stack, tmp_path):
@@ -24,7 +32,7 @@ def test_a_preload_of_another_version_is_said_to_sit_beside_ours(stack, tmp_path
     other = copy_of_hip(stack, tmp_path, "libamdhip64.so.99")
     variables = {"LD_PRELOAD": other.name, "LD_LIBRARY_PATH": tmp_path}
     assert_outcome(run(stack, "environment", **variables), 0, "[second-rocm]", f"{other} beside")
-    assert run(stack, "explain", **variables).stdout == ""
+    assert explanation(stack, **variables) == ""
 
 
 def test_a_link_script_tests_our_hip_and_not_a_preloaded_one(stack, tmp_path):
