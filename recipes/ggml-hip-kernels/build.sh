@@ -4,9 +4,6 @@ set -euo pipefail
 source configure.sh
 
 if [ "$GGML_FROM" = source ]; then
-    if [ -n "${GGML_KERNEL_FLAGS-}" ] && [ -f "$TUNING" ]; then
-        cat "$TUNING" >> vendor/llama.cpp/ggml/src/ggml-hip/CMakeLists.txt
-    fi
     configure_hip_kernels "$GFX_TARGET"
     # The objects, in the order that the host library was linked in.
     mapfile -t objects < <(ninja -C build -t query bin/libggml-hip.so | grep -o '[^ ]*\.cu\.o$')

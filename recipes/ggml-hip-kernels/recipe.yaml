@@ -9,8 +9,6 @@ source:
   - url: file://${{ cache }}/downloads/${{ llama_cpp_python_sha256 }}.tar.gz
     sha256: ${{ llama_cpp_python_sha256 }}
   - path: ../shared/configure.sh
-  - path: tuning
-    target_directory: tuning
   - path: ../../scripts/rocm_stack/helpers
     target_directory: helpers
 
@@ -23,7 +21,6 @@ build:
       GGML_CMAKE_ARGS: ${{ ggml_cmake_args }}
       GGML_KERNEL_FLAGS: ${{ ggml_kernel_flags }}
       SOURCE_ID: ${{ llama_cpp_python_sha256 }}
-      TUNING: tuning/rocm${{ rocm_version }}-${{ gfx_target }}.cmake
       GFX_TARGET: ${{ gfx_target }}
       GFX_MACHINE: ${{ gfx_machine | default("unused") }}
       GGML_FROM: ${{ ggml_from }}

@@ -51,7 +51,7 @@ def compare_spills(
     only_ours = {n: asdict(k) for n, k in hot.items() if n not in peer and k.spilled_registers}
     details = {"kernels": len(hot), "compared": len(shared), "spill_uncompared": only_ours}
     name = f"{family}: spill where the peer's do not, of {len(shared)}"
-    yield Figure(name, "kernels", len(worse), None, Target(0), details | {"worse": worse})
+    yield Figure(name, "kernels", len(worse), details=details | {"worse": worse})
     for field, label, unit in (
         ("vector_registers", "vector registers", "registers"),
         ("spilled_registers", "spills", "registers"),
