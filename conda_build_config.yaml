@@ -19,11 +19,12 @@ ggml_from:
 included_targets:
   - gfx1100
 
-# More CMake options for ggml and its HIP backend, separated by spaces.
+# More CMake options for ggml and its HIP backend, separated by spaces. They win over ours:
+# -DGGML_CUDA_NO_PEER_COPY=OFF brings back direct copies between GPUs.
 ggml_cmake_args:
   - ""
 # More compiler flags for ggml's GPU kernels. With clang's own threshold, 1000, some quantised
-# matmuls spill 200 registers. An empty value also turns off recipes/ggml-hip-kernels/tuning/.
+# matmuls spill 200 registers.
 ggml_kernel_flags:
   - -mllvm --amdgpu-unroll-threshold-local=600
 

@@ -6,7 +6,9 @@ source configure.sh
 # Only the host side is compiled. Each unit registers this in place of device code, and
 # the splitter cuts it out as it would the real thing.
 head -c 256 /dev/zero > no-device-code
-configure_hip OFF "--offload-host-only -Xclang -fcuda-include-gpubinary -Xclang $PWD/no-device-code"
+flags="--offload-host-only -Xclang -fcuda-include-gpubinary -Xclang $PWD/no-device-code"
+# Some chipsets and IOMMU settings corrupt direct copies between GPUs, with no error.
+configure_hip OFF "$flags" -DGGML_CUDA_NO_PEER_COPY=ON
 cmake --build build --target ggml-hip
 "$STRIP" --strip-unneeded build/bin/libggml-hip.so -o "$PREFIX/lib/libggml-hip.so"
 python -m helpers bind-to-ours lib/libggml-hip.so

@@ -24,7 +24,7 @@ configure() {
         -DLLAMA_BUILD_{COMMON,TOOLS,TESTS,EXAMPLES,APP}=OFF "$@" "${users_options[@]}"
 }
 
-# configure_hip TARGET FLAGS: for one side of the HIP backend, host or device.
+# configure_hip TARGET FLAGS [CMAKE_OPTION...]: for one side of the HIP backend, host or device.
 configure_hip() {
     # Inputs of the compiler that ccache cannot see.
     cat "$BUILD_PREFIX/etc/hipcc/clang.cfg" "$BUILD_PREFIX"/amdgcn/bitcode/*.bc > hipcc-inputs
@@ -33,12 +33,21 @@ configure_hip() {
     configure -DGGML_CPU=OFF -DGGML_HIP=ON -DGGML_HIP_GRAPHS=ON \
         -DCMAKE_HIP_COMPILER="$BUILD_PREFIX/bin/hip-clang++" -DCMAKE_HIP_ARCHITECTURES="$1" \
         -DCMAKE_HIP_FLAGS_RELEASE="-O3 -DNDEBUG $2" \
-        -DCMAKE_MODULE_LINKER_FLAGS="$LDFLAGS -Wl,--build-id"
+        -DCMAKE_MODULE_LINKER_FLAGS="$LDFLAGS -Wl,--build-id" "${@:3}"
+}
+
+# kernel_flags TARGET: the compiler's, for the device side.
+kernel_flags() {
+    # ggml's host code counts gfx1011 as RDNA1, and its device code does not. Kernels would be
+    # launched with fewer waves than they were compiled for, and skip part of each long row.
+    local family=
+    [ "$1" != gfx1011 ] || family=" -DRDNA1"
+    echo "--offload-device-only ${GGML_KERNEL_FLAGS-}$family"
 }
 
 # configure_hip_kernels TARGET
 configure_hip_kernels() {
-    configure_hip "$1" "--offload-device-only ${GGML_KERNEL_FLAGS-}"
+    configure_hip "$1" "$(kernel_flags "$1")"
     # clang writes no dependency file for the device side. If one is asked for, ccache keeps
     # nothing and compiles every file twice.
     sed -i 's/ -MD -MT [^ ]* -MF [^ ]*//' build/CMakeFiles/rules.ninja

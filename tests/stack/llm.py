@@ -8,6 +8,7 @@ from llama_cpp import Llama
 llm = Llama(sys.argv[1], n_gpu_layers=int(sys.argv[2]), verbose=sys.argv[4] == "True")
 print("TEXT", llm(sys.argv[3], max_tokens=4, temperature=0)["choices"][0]["text"])
 """
+BY_LAYER, BY_TENSOR = 1, 3  # Of enum llama_split_mode.
 PROMPT = "The capital of France is"
 # ggml sends a batch of this size to any GPU, even with no layer offloaded.
 LONG_PROMPT = "Lyon, Nice and Lille are large cities in the same country. " * 10 + PROMPT

@@ -9,7 +9,7 @@ from matrix_cases import VARIANTS
 from rocm_stack.helpers.kernel_pack import Entry, decode, encode
 from rocm_stack.helpers.relabel import Relabel
 from rocm_stack.helpers.split import Descriptor
-from stack.llm import LONG_PROMPT, PROMPT, assert_offloaded, complete, kernels_run, tracing
+from stack.llm import LONG_PROMPT, PROMPT, assert_offloaded, complete, tracing
 from user import bare, dispatches
 
 
@@ -96,18 +96,6 @@ def test_a_backend_that_fails_to_load_is_reported(scratch_stack, model):
     assert report in complete(scratch_stack, model, verbose=False)
     command = scratch_stack / "bin/llama-cli", "-m", model, "--single-turn", "-n", "1", "-p", "Hi"
     assert report in bare(*command).stdout
-
-
-def test_a_split_model_runs_without_peer_copies(stack, model, trace):
-    def peer_copies(**variables):
-        under = tracing(stack, "gfx1100,gfx1100", trace)
-        # At this level HIP logs each call.
-        output = complete(stack, model, under=under, env={"AMD_LOG_LEVEL": "3", **variables})
-        assert {d["device"] for d in kernels_run(trace) if "mul_mat" in d["kernel"]} == {0, 1}
-        return output.count("hipMemcpyPeer")
-
-    assert peer_copies() > 0
-    assert peer_copies(GGML_CUDA_NO_PEER_COPY="1") == 0
 
 
 def test_guidance_from_pypi_generates_text(stack, model, pip_guidance, trace):

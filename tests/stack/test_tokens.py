@@ -3,6 +3,7 @@
 import pytest
 
 from damaged_code import misread_signs
+from stack.llm import BY_LAYER, BY_TENSOR
 from stack.tokens import BATCHED_PROMPT, PROMPT, UNQUANTISED, compare, requantised
 from user import bare
 
@@ -31,11 +32,25 @@ def test_with_no_quantisation_the_logits_nearly_agree(stack, model, tmp_path):
         compare(stack, "gfx1100", file, tmp_path).assert_same(UNQUANTISED)
 
 
-@pytest.mark.full
-def test_split_over_two_gpus(stack, model, tmp_path):
-    run = compare(stack, "gfx1100,gfx1100", model, tmp_path)
+@pytest.mark.parametrize(
+    ("gpus", "split_mode", "count"),
+    [
+        (2, BY_LAYER, 1),
+        pytest.param(2, BY_LAYER, 8, marks=pytest.mark.full),
+        # Two GPUs add up their parts with a kernel, and more with copies.
+        pytest.param(2, BY_TENSOR, 1, marks=pytest.mark.full),
+        pytest.param(3, BY_TENSOR, 1, marks=pytest.mark.full),
+    ],
+)
+def test_split_over_gpus_that_corrupt_direct_copies(
+    stack, model, tmp_path, gpus, split_mode, count
+):
+    options = {"split_mode": split_mode, "flash_attn": split_mode == BY_TENSOR, "count": count}
+    run = compare(
+        stack, ",".join(["gfx1100"] * gpus), model, tmp_path, fault="peer-copy", **options
+    )
     run.assert_same()
-    assert {kernel["device"] for kernel in run.ran("mul_mat")} == {0, 1}
+    assert {kernel["device"] for kernel in run.ran("mul_mat")} == set(range(gpus))
 
 
 @pytest.mark.full

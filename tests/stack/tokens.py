@@ -54,11 +54,14 @@ def requantised(prefix, model, kind, file):
         file.unlink()
 
 
-def compare(prefix, gpus, model, folder, *, prompt=PROMPT, count=8, flash_attn=False):
+def compare(prefix, gpus, model, folder, *, prompt=PROMPT, count=8, fault=None, **options):
+    """The `options` are Llama's."""
     trace, steps = folder / "trace.jsonl", folder / "steps.json"
 
     def generate(file, under, layers):
-        keywords = {"model_path": str(file), "n_gpu_layers": layers, "flash_attn": flash_attn}
+        keywords = {"model_path": str(file), "n_gpu_layers": layers, **options}
+        if not layers:
+            keywords.pop("split_mode", None)
         arguments = steps, prompt, count, json.dumps(keywords)
         output = bare(*under, prefix / "bin/python", GENERATE, *arguments).stdout
         return output, json.loads(steps.read_text())
@@ -68,5 +71,6 @@ def compare(prefix, gpus, model, folder, *, prompt=PROMPT, count=8, flash_attn=F
     _, cpu = generate(model, no_gpu, 0)
     with requantised(prefix, model, "F32", folder / "exact.gguf") as widened:
         _, exact = generate(widened, no_gpu, 0)
-    output, gpu = generate(model, on_virtual(prefix, gpus, "--trace", trace), -1)
+    faults = [f"--fault={fault}"] if fault else []
+    output, gpu = generate(model, on_virtual(prefix, gpus, "--trace", trace, *faults), -1)
     return Comparison(output, kernels_run(trace), cpu, exact, gpu)

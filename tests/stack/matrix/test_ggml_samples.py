@@ -2,16 +2,14 @@
 
 import os
 import shutil
-import tarfile
 from functools import cache
 
 import pytest
 
 from matrix_cases import VARIANTS
-from rocm_stack.cache import Cache
 from rocm_stack.helpers.elf import Elf
 from rocm_stack.helpers.offload_bundle import read_bundles
-from rocm_stack.sources import fetch
+from stack.sdist import unpack
 from user import LAUNCHER, ROOT, micromamba_create, run
 
 pytestmark = pytest.mark.full
@@ -31,18 +29,14 @@ CASES = [
 
 @pytest.fixture(scope="module")
 def compile_samples(tmp_path_factory):
-    folder, user_cache = tmp_path_factory.mktemp("samples"), Cache.from_environment()
+    folder = tmp_path_factory.mktemp("samples")
 
     @cache
     def set_up(rocm):
         run(LAUNCHER, "build", "--rocm", rocm, "hipcc", "hipblas", cwd=folder, timeout=None)
         tools = f"rocm-version={rocm}", "hipcc", "hipblas", "ccache", "cmake", "ninja"
         micromamba_create(folder / rocm / "env", folder / "channel", *tools)
-        sha256 = VARIANTS.values(rocm)["llama_cpp_python_sha256"]
-        fetch(VARIANTS, user_cache, [rocm], only={sha256})
-        with tarfile.open(user_cache.downloads / f"{sha256}.tar.gz") as sdist:
-            sdist.extractall(folder / rocm, filter="data")
-        return folder / rocm / "env", *(folder / rocm).glob("llama_cpp_python-*")
+        return folder / rocm / "env", unpack(rocm, folder / rocm)
 
     @cache
     def compile_for(rocm, gfx):
