@@ -9,9 +9,9 @@ source:
   - url: file://${{ cache }}/downloads/${{ llama_cpp_python_sha256 }}.tar.gz
     sha256: ${{ llama_cpp_python_sha256 }}
     patches:
-      - patches/0001-leave-out-gpus-that-have-no-kernels.patch
-      - patches/0002-stop-a-forked-child-with-a-message.patch
-      - patches/0003-switch-off-peer-copies-at-run-time.patch
+      - patches/0001-leave-out-gpus-that-cannot-work.patch
+      - patches/0002-free-nothing-once-hip-is-gone.patch
+      - patches/0003-report-a-gpu-that-runs-out-of-memory.patch
   - path: ../shared/configure.sh
   - path: ../../scripts/rocm_stack/helpers
     target_directory: helpers

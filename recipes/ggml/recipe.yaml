@@ -11,6 +11,7 @@ source:
     patches:
       - patches/0001-load-backends-from-beside-libggml.patch
       - patches/0002-report-a-backend-that-fails-to-load.patch
+      - patches/0003-keep-the-devices-until-the-process-ends.patch
   - path: ../shared/configure.sh
   - path: ../../scripts/rocm_stack/helpers
     target_directory: helpers

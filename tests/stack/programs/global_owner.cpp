@@ -1,0 +1,30 @@
+// A model and a context that a global owns, so that they are freed after main has returned.
+// main is in global_owner_main.cpp: this file goes into the program, or into a library.
+#include <llama-cpp.h>
+
+#include <cstdio>
+
+static struct Owner {
+    llama_model_ptr model;
+    llama_context_ptr context;
+
+    ~Owner() {
+        context.reset();
+        model.reset();
+        llama_backend_free();
+        // The way to the function that frees a thread pool.
+        printf("freed, with the %s\n", ggml_backend_dev_name(ggml_backend_dev_by_name("CPU")));
+    }
+} owner;
+
+extern "C" int load_and_use(const char *path, int layers, int split_mode) {
+    llama_backend_init();
+    auto params = llama_model_default_params();
+    params.n_gpu_layers = layers;
+    params.split_mode = static_cast<llama_split_mode>(split_mode);
+    owner.model.reset(llama_model_load_from_file(path, params));
+    owner.context.reset(llama_init_from_model(owner.model.get(), llama_context_default_params()));
+    if (!owner.context) return 2;
+    llama_token token = 1;
+    return llama_decode(owner.context.get(), llama_batch_get_one(&token, 1));
+}
