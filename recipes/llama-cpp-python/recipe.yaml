@@ -13,6 +13,9 @@ source:
       - patches/0002-let-llava_cpp-import.patch
       - patches/0003-show-backend-errors-when-not-verbose.patch
       - patches/0004-raise-what-libllama-would-print.patch
+      - patches/0005-raise-where-a-forked-child-would-hang.patch
+  - path: ../../src/bindings_guard/_fork.py
+    target_directory: llama_cpp
   - path: ../../src/bindings_guard/_guard.py
     target_directory: llama_cpp
   - path: ../../LICENSE

@@ -10,7 +10,8 @@ source:
     sha256: ${{ llama_cpp_python_sha256 }}
     patches:
       - patches/0001-say-why-a-model-runs-on-the-cpu.patch
-      - patches/0002-fail-in-a-forked-child.patch
+      - patches/0002-say-why-attention-runs-on-the-cpu.patch
+      - patches/0003-fail-a-batch-that-runs-out-of-memory.patch
   - path: ../../src/llama_guard
     target_directory: vendor/llama.cpp/src/guard
   - path: ../../LICENSE
