@@ -57,7 +57,8 @@ def test_llama_bench_uses_the_gpu(stack, model, tmp_path):
     results = [json.loads(line) for line in output.splitlines() if line.startswith("{")]
     assert len(results) == 2
     assert all("Virtual" in result["gpu_info"] for result in results)
-    assert {dispatch["code_gfx"] for dispatch in dispatches(trace)} == {"gfx1100"}
+    # Not any dispatch: HIP's own copies run even when the CPU computes.
+    assert {d["code_gfx"] for d in dispatches(trace) if "mul_mat" in d["kernel"]} == {"gfx1100"}
 
 
 def test_the_tools_name_the_package_for_a_gpu_with_no_kernels(stack):
