@@ -23,42 +23,57 @@ void **register_anyway(const void *unit) {
     return handle ? handle : register_unit(unit);
 }
 
+// HIP keeps the error for hipGetLastError, which is all that a <<<>>> launch has.
+hipError_t fail_for_memory() {
+    void *nothing;
+    return runtime.hipMalloc_fn(&nothing, SIZE_MAX / 2);
+}
+
+// On the current device.
+hipError_t look_up(const void *kernel) {
+    hipFunction_t function;
+    if (ran_out_of_memory(kernel)) return hipErrorOutOfMemory;
+    hipError_t status = runtime.hipGetFuncBySymbol_fn(&function, kernel);
+    if (status) explain_missing_code(kernel);
+    return status && ran_out_of_memory(kernel) ? hipErrorOutOfMemory : status;
+}
+
 // Where it cannot get a kernel's code, HIP 7 takes the kernel's address for a hipFunction_t, and
-// crashes. On null it fails, and keeps the error for hipGetLastError.
-const void *kernel_or_null(const void *kernel, hipStream_t stream) {
+// crashes. On a null kernel it fails.
+template <class Launch> hipError_t if_it_has_code(const void *kernel, hipStream_t stream, Launch launch) {
     int current;
     // What has no name is a hipFunction_t, or a mistake for HIP to judge.
-    if (!runtime.hipKernelNameRefByPtr_fn(kernel, stream) || runtime.hipGetDevice_fn(&current)) return kernel;
+    if (!runtime.hipKernelNameRefByPtr_fn(kernel, stream) || runtime.hipGetDevice_fn(&current)) return launch(kernel);
     bool is_default = !stream || stream == hipStreamLegacy || stream == hipStreamPerThread;
     int device = is_default ? current : runtime.hipGetStreamDeviceId_fn(stream);
-    if (device < 0 || (device != current && runtime.hipSetDevice_fn(device))) return kernel;
-    hipFunction_t function;
-    bool runnable = !ran_out_of_memory(kernel) && !runtime.hipGetFuncBySymbol_fn(&function, kernel);
-    if (!runnable) explain_missing_code(kernel);
+    if (device < 0 || (device != current && runtime.hipSetDevice_fn(device))) return launch(kernel);
+    hipError_t status = look_up(kernel);
     if (device != current) (void)runtime.hipSetDevice_fn(current);
-    return runnable ? kernel : nullptr;
+    return status == hipErrorOutOfMemory ? fail_for_memory() : launch(status ? nullptr : kernel);
 }
 
 template <auto entry, class... Rest>
 hipError_t launch(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared, hipStream_t stream,
                   Rest... rest) {
-    return (runtime.*entry)(kernel_or_null(kernel, stream), grid, block, arguments, shared, stream, rest...);
+    return if_it_has_code(kernel, stream, [&](const void *checked) {
+        return (runtime.*entry)(checked, grid, block, arguments, shared, stream, rest...);
+    });
 }
 
 // For a call that fails by itself. Its argument number `subject` is a kernel or a device variable.
 template <auto entry, size_t subject, class... Arguments> hipError_t explained(Arguments... arguments) {
     const void *address = std::get<subject>(std::tuple(arguments...));
-    if (ran_out_of_memory(address)) return hipErrorOutOfMemory;
+    if (ran_out_of_memory(address)) return fail_for_memory();
     hipError_t status = (runtime.*entry)(arguments...);
     for (auto no_code : {hipErrorInvalidDeviceFunction, hipErrorInvalidImage, hipErrorNoBinaryForGpu,
                          hipErrorInvalidKernelFile})
         if (status == no_code) explain_missing_code(address);
-    return status;
+    return ran_out_of_memory(address) ? fail_for_memory() : status;
 }
 
 // HIP 7 crashes as it cleans up after a stream for which the GPU had no memory.
 template <auto entry, class... Arguments> hipError_t new_stream(Arguments... arguments) {
-    return has_room_for_a_stream() ? (runtime.*entry)(arguments...) : hipErrorOutOfMemory;
+    return has_room_for_a_stream() ? (runtime.*entry)(arguments...) : fail_for_memory();
 }
 
 // Debian builds HIP without the library that would hand out the tables. But the first thing that
@@ -81,8 +96,9 @@ void step_into(HipDispatchTable &table) {
     GUARD(hipExtLaunchKernel, launch);
 #if HIP_VERSION_MAJOR >= 7
     table.hipLaunchKernelExC_fn = [](const hipLaunchConfig_t *config, const void *kernel, void **arguments) {
-        return runtime.hipLaunchKernelExC_fn(config, config ? kernel_or_null(kernel, config->stream) : kernel,
-                                             arguments);
+        return if_it_has_code(kernel, config ? config->stream : nullptr, [&](const void *checked) {
+            return runtime.hipLaunchKernelExC_fn(config, checked, arguments);
+        });
     };
 #endif
     GUARD(hipStreamCreate, new_stream);

@@ -26,7 +26,8 @@ assert not hip.hipMemGetInfo(c.byref(free), c.byref(total))
 assert not hip.hipMalloc(c.byref(taken), c.c_size_t(free.value - (4 << 20)))
 """
 USE = """
-print(*("failed" if library.use(how.encode(), x, stream) else "worked" for how in hows))
+words = {0: "worked", 2: "full"}
+print(*(words.get(library.use(how.encode(), x, stream), "failed") for how in hows))
 assert not hip.hipDeviceSynchronize() and not hip.hipMemcpy(c.byref(value), x, c.c_size_t(4), 2)
 print(value.value)
 """
@@ -96,4 +97,4 @@ def test_code_that_does_not_fit_fails_every_time_and_says_so(use):
     flags = "--offload-arch=gfx1100 -DTABLE_SIZE=4000000"
     output = use(flags, "gfx1100", "early", [*LAUNCHES, *LOOKUPS], between=FILL)
     assert output.count("did not load on GPU 0, which is out of memory") == 1
-    assert output.endswith(f"{outcomes('failed', [*LAUNCHES, *LOOKUPS])}\n0\n")
+    assert output.endswith(f"{outcomes('full', [*LAUNCHES, *LOOKUPS])}\n0\n")
