@@ -24,6 +24,7 @@ build:
       GFX_TARGET: ${{ gfx_target }}
       GFX_MACHINE: ${{ gfx_machine | default("unused") }}
       GGML_FROM: ${{ ggml_from }}
+      SAME_CODE: ${{ ggml_same_code | default(gfx_target) }}
     file: build.sh
 
 requirements:
