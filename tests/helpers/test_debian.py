@@ -43,7 +43,9 @@ def deb(tmp_path):
     return tmp_path / "x.deb"
 
 
-def test_the_cache_gives_the_same_files_and_is_written_once(deb, tmp_path, monkeypatch):
+def test_the_cache_gives_the_same_files_and_is_rewritten_only_if_damaged(
+    deb, tmp_path, monkeypatch
+):
     def unpack(name):
         package = debian.unpack(deb, tmp_path / name, lambda path: path != "lib/other")
         return package.copyright, {f.name: (f.is_symlink(), f.read_bytes()) for f in package.files}
@@ -58,3 +60,7 @@ def test_the_cache_gives_the_same_files_and_is_written_once(deb, tmp_path, monke
     written = copy.stat().st_mtime_ns
     assert unpack("warm") == direct
     assert copy.stat().st_mtime_ns == written
+    whole = copy.read_bytes()
+    for damaged in (b"", whole[:512], whole[:520] + b"x" + whole[521:]):
+        copy.write_bytes(damaged)
+        assert unpack(f"damaged-{len(damaged)}") == direct

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from rocm_stack import channel, reference_model
+from rocm_stack import bench, channel, reference_model
 from rocm_stack.cache import Cache
 from user import ROOT, micromamba_create
 
@@ -126,3 +126,11 @@ def test_install_takes_this_checkouts_build_from_a_folder_that_has_others(instal
     installable.run("install", "--gfx", "gfx1100", "--channel", "public", "demo-app")
     assert (installable.root / "env/share/demo-app").read_text() == "demo-app"
     assert files(installable.root / "public") == before
+
+
+def test_the_benchmarks_leave_a_users_bench_folder_alone(tmp_path):
+    mine = write(tmp_path / "bench/notes.txt")
+    with bench.scratch_folder(Cache(tmp_path)) as folder:
+        write(folder / "scratch")
+    assert mine.read_text() == "mine"
+    assert not list(tmp_path.rglob("scratch"))

@@ -1,6 +1,5 @@
 """The bench command: our stack beside its peers, in one run. docs/performance.md has the method."""
 
-import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +19,7 @@ from rocm_stack.bench.workshop import Workshop
 from rocm_stack.cache import Cache, locked
 from rocm_stack.console import say
 from rocm_stack.errors import StackError
+from rocm_stack.scratch import scratch
 from rocm_stack.variants import select
 
 BENCHMARKS: dict[str, Callable[[Workshop], Iterable[Figure]]] = {
@@ -46,14 +46,9 @@ def chosen(names: Sequence[str]) -> list[str]:
 @contextmanager
 def scratch_folder(cache: Cache) -> Iterator[Path]:
     """Two benchmarks at once would slow each other, so they take turns."""
-    folder = cache.root / "bench"
-    with locked(cache.root / "bench.lock", "the benchmarks' folder"):
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir()
-        try:
-            yield folder
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
+    lock = locked(cache.root / "bench.lock", "the benchmarks' folder")
+    with lock, scratch(cache.root / "bench") as folder:
+        yield folder
 
 
 def outcome_of(name: str, figures: Iterable[Figure]) -> Outcome:

@@ -7,6 +7,7 @@ import fcntl
 import hashlib
 import io
 import tarfile
+import zlib
 from pathlib import Path
 
 import zstandard
@@ -19,10 +20,21 @@ def seekable_copy(deb_file: Path, data: tarfile.TarFile, folder: Path) -> tarfil
     folder.mkdir(parents=True, exist_ok=True)
     with copy.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not copy.exists():
+        seal = copy.with_suffix(".crc32")
+        if not (copy.exists() and seal.exists() and seal.read_bytes() == _checksum(copy)):
             _write(data, copy.with_suffix(".part"))
             copy.with_suffix(".part").replace(copy)
+            seal.write_bytes(_checksum(copy))
     return tarfile.open(copy)
+
+
+def _checksum(path: Path) -> bytes:
+    """A tar that is cut short reads as a whole one with fewer files."""
+    crc = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            crc = zlib.crc32(block, crc)
+    return b"%08x" % crc
 
 
 def _write(data: tarfile.TarFile, path: Path) -> None:
