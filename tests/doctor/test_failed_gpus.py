@@ -121,6 +121,13 @@ def test_a_virtual_gpu_does_not_clear_a_real_one_at_its_address(tmp_path):
         assert remembered(tmp_path) == failure != {}
 
 
+def test_of_two_failures_a_pass_clears_only_its_own(tmp_path):
+    record(tmp_path, verdict("failed"), verdict("failed", package=GGML_KERNELS))
+    record(tmp_path, verdict("passed"))
+    text = remembered(tmp_path)[FIRST]
+    assert (KERNELS in text, GGML_KERNELS in text) == (False, True)
+
+
 def test_one_partition_of_a_card_does_not_clear_another(tmp_path):
     record(tmp_path, verdict("failed"), verdict("passed"))
     assert list(remembered(tmp_path)) == [FIRST]
