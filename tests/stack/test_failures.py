@@ -18,7 +18,9 @@ def hip():
 def leave_free(mib):
     free, total, taken = ctypes.c_size_t(), ctypes.c_size_t(), ctypes.c_void_p()
     assert hip().hipMemGetInfo(ctypes.byref(free), ctypes.byref(total)) == 0
-    assert hip().hipMalloc(ctypes.byref(taken), ctypes.c_size_t(free.value - (mib << 20))) == 0
+    block = 2 << 20  # The runtime rounds up to this.
+    size = (free.value - (mib << 20)) // block * block
+    assert hip().hipMalloc(ctypes.byref(taken), ctypes.c_size_t(size)) == 0
     return taken
 
 def attempt(function):

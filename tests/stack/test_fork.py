@@ -72,6 +72,7 @@ DURING_A_LOAD = """
 thread = threading.Thread(target=Llama, args=sys.argv[1:2], kwargs={"n_gpu_layers": -1})
 thread.start()
 while not eval(sys.argv[2]):
+    assert thread.is_alive()
     time.sleep(0.001)
 status = in_child(eval(sys.argv[3]))
 thread.join()

@@ -25,6 +25,8 @@ extern "C" int load_and_use(const char *path, int layers, int split_mode) {
     owner.model.reset(llama_model_load_from_file(path, params));
     owner.context.reset(llama_init_from_model(owner.model.get(), llama_context_default_params()));
     if (!owner.context) return 2;
-    llama_token token = 1;
-    return llama_decode(owner.context.get(), llama_batch_get_one(&token, 1));
+    llama_batch_ext_ptr batch(llama_batch_ext_init(owner.context.get()));
+    const llama_pos start = 0;
+    llama_batch_ext_set_pos(batch.get(), llama_batch_ext_add_token(batch.get(), 0, 1), &start);
+    return llama_process(owner.context.get(), LLAMA_PROCESS_TYPE_DECODE, batch.get());
 }
