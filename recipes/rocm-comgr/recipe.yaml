@@ -26,6 +26,8 @@ build:
   script:
     - python -m helpers repackage --skip "lib/libLLVM-*"
     - python -m helpers private-llvm "lib/libamd_comgr.so.*"
+    # It holds all that it compiles with. Another ROCm's files there crash HIP as it starts.
+    - python -m helpers ignore "lib/libamd_comgr.so.*" HIP_DEVICE_LIB_PATH LLVM_PATH
     # Without this, an unusable TMPDIR is a segfault.
     - python -m helpers stand-in "lib/libamd_comgr_llvm.so.*" getenv rocm_compat_getenv
     - python -m helpers compact "lib/libamd_comgr_llvm.so.*"

@@ -15,7 +15,7 @@ from rocm_doctor.results import Result
 from rocm_doctor.variables import preloads
 
 CHECK = "environment"
-_DEVICE_LIBRARIES, _LLVM, _TOOLS = "HIP_DEVICE_LIB_PATH", "LLVM_PATH", "HSA_TOOLS_LIB"
+_TOOLS = "HSA_TOOLS_LIB"
 # Each row: a finding's id, its variables, and what they do.
 _ROOT_VARIABLES = (
     (
@@ -25,13 +25,13 @@ _ROOT_VARIABLES = (
     ),
     (
         "other-device-libs",
-        (_DEVICE_LIBRARIES,),
-        "A compiler, such as the one that HIP starts with, fails unless the files there fit it.",
+        ("HIP_DEVICE_LIB_PATH",),
+        "Our runtime ignores it, but a compiler fails unless the files there fit it.",
     ),
     (
         "other-llvm",
-        (_LLVM,),
-        "The compiler that HIP starts with takes its settings from there, and may fail.",
+        ("LLVM_PATH",),
+        "Our runtime ignores it, but any other ROCm takes its compiler's settings from there.",
     ),
 )
 _OTHER_BLAS = "This environment ignores it, but any other {} in the process obeys it."
@@ -96,9 +96,7 @@ def check_preloads(installation: Installation, variables: Mapping[str, str]) -> 
 
 def without_other_rocm(variables: Mapping[str, str]) -> dict[str, str]:
     """Without what would make our libraries run another ROCm's code."""
-    kept = {
-        n: value for n, value in variables.items() if n not in (_DEVICE_LIBRARIES, _LLVM, _TOOLS)
-    }
+    kept = {n: value for n, value in variables.items() if n != _TOOLS}
     return kept | {"LD_PRELOAD": ":".join(e for e in preloads(variables) if not stem_of(e))}
 
 

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import re
+import zlib
 
 import pytest
 import zstandard
@@ -289,6 +290,7 @@ def test_corrupt_gemm_instructions_give_a_wrong_result(scratch_stack):
         manifest = json.loads(path.read_text())
         entry = manifest["files"][str(file.relative_to(scratch_stack))]
         entry.update(size=len(code), sha256=hashlib.sha256(code).hexdigest())
+        entry["crc32"] = zlib.crc32(code)
         for changed, content in ((path, json.dumps(manifest).encode()), (file, code)):
             changed.unlink()
             changed.write_bytes(content)

@@ -62,7 +62,7 @@ def test_leftover_paths_are_named_and_the_self_test_passes(stack, tmp_path):
     assert_outcome(process, 0, *(f"{name}={tmp_path}" for name in names), *fixes, summary)
 
 
-def test_what_would_stop_hip_is_named_and_fails_no_install(stack, tmp_path):
+def test_another_rocms_compiler_and_tools_are_named_and_fail_no_install(stack, tmp_path):
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/clang.cfg").write_text("--an-option-of-another-version")
     variables = {

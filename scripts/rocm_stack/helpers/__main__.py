@@ -85,6 +85,10 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser("own-hip", help="have a library open the HIP beside it")
     command.add_argument("library")
 
+    command = commands.add_parser("ignore", help="keep a library from reading some variables")
+    command.add_argument("library")
+    command.add_argument("variables", nargs="+")
+
     command = commands.add_parser("silence-leaks", help="remove ROCR's warnings at exit")
     command.add_argument("library")
 
@@ -184,6 +188,8 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
             return [f"{library.name}: calls {args.guard} as it loads"]
         case "own-hip":
             return texts.open_own_hip(library, _the_library(prefix, "lib/libamdhip64.so.*"))
+        case "ignore":
+            return texts.ignore_variables(library, args.variables)
         case "silence-leaks":
             return texts.silence_leak_warnings(library)
         case "pci-ids":

@@ -1,5 +1,6 @@
 """Changes a library's constant strings in place."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import HelperError
@@ -27,6 +28,15 @@ def silence_leak_warnings(runtime: Path) -> list[str]:
     replace_text(elf, _LEAK_WARNING, b"\0")
     elf.write(runtime)
     return [f"{runtime.name}: its warnings of leaks at exit are empty"]
+
+
+def ignore_variables(library: Path, names: Sequence[str]) -> list[str]:
+    """It then asks for the variable with an empty name, which is never set."""
+    elf = Elf.read(library)
+    for name in names:
+        replace_text(elf, f"{name}\0".encode(), b"\0")
+    elf.write(library)
+    return [f"{library.name}: does not read {', '.join(names)}"]
 
 
 def open_own_hip(library: Path, hip: Path) -> list[str]:

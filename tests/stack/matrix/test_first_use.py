@@ -87,6 +87,13 @@ def test_a_gfx803_does_not_disable_the_other_gpu(gemm):
     assert_right(gemm("gfx1100,gfx803"))
 
 
+def test_another_rocms_compiler_settings_do_no_harm(gemm, tmp_path):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/clang.cfg").write_text("--an-option-of-another-version")
+    names = "HIP_DEVICE_LIB_PATH", "LLVM_PATH", "ROCM_PATH", "HIP_PATH"
+    assert_right(gemm(**dict.fromkeys(names, tmp_path)))
+
+
 def test_a_leftover_tensile_path_is_named_and_ignored(gemm):
     result = gemm(ROCBLAS_TENSILE_LIBPATH="/opt/rocm/lib/rocblas/library")
     assert_right(result, "Fix: unset ROCBLAS_TENSILE_LIBPATH")
