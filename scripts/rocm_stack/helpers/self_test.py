@@ -26,9 +26,12 @@ def _matching(prefix: Path, patterns: Sequence[str]) -> list[str]:
 
 def _describe(file: Path) -> dict[str, int | str]:
     content = file.read_bytes()
-    # The kernel loader checks the CRC in each process, for which SHA-256 is too slow.
-    sums = {"sha256": hashlib.sha256(content).hexdigest(), "crc32": zlib.crc32(content)}
-    return {"size": len(content), **sums}
+    return {
+        "size": len(content),
+        "sha256": hashlib.sha256(content).hexdigest(),
+        # For the kernel loader, which checks the files in each process.
+        "crc32": zlib.crc32(content),
+    }
 
 
 def add_self_test(
