@@ -97,7 +97,7 @@ def test_what_does_not_fit_raises_with_the_cause_and_a_fix(python, program, star
         (
             "load(chat_handler=llama_chat_format.Llava15ChatHandler(sys.argv[1], verbose=False))"
             ".create_chat_completion([])",
-            "unknown projector type",
+            "mtmd_init_from_file: error: Failed to load mmproj",
         ),
     ],
     ids=["no model", "truncated", "cache type", "row split", "adapter", "projector"],
