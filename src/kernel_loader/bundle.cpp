@@ -1,5 +1,6 @@
 #include "bundle.h"
 
+#include <hip/hip_version.h>
 #include <zstd.h>
 
 #include "offload_bundle.h"
@@ -16,9 +17,13 @@ std::string zstd_frame(const std::string &content) {
     return frame;
 }
 
-} // namespace
+struct Layout {
+    std::string table;
+    std::vector<uint64_t> offsets; // of each code object
+    uint64_t size;
+};
 
-std::string compressed_bundle(const std::vector<Code> &codes, const std::vector<std::string> &lacking) {
+Layout lay_out(const std::vector<Code> &codes, const std::vector<std::string> &lacking, uint64_t alignment) {
     std::vector<std::string> ids;
     for (const Code &code : codes) ids.push_back(code.bundle_id);
     // HIP gives up on a bundle at the first GPU that it has no entry for, and so on the GPUs after
@@ -26,26 +31,47 @@ std::string compressed_bundle(const std::vector<Code> &codes, const std::vector<
     if (!codes.empty())
         for (const std::string &gfx : lacking) ids.push_back("hipv4-amdgcn-amd-amdhsa--" + gfx);
 
-    std::string table = std::string(bundle_magic) + bytes_of<uint64_t>(ids.size());
-    uint64_t end = table.size();
-    for (const std::string &id : ids) end += sizeof(BundleEntry) + id.size();
+    Layout layout{std::string(bundle_magic) + bytes_of<uint64_t>(ids.size()), {}, 0};
+    auto grow = [&](uint64_t by) { layout.size = (layout.size + by + alignment - 1) / alignment * alignment; };
+    uint64_t table_size = layout.table.size();
+    for (const std::string &id : ids) table_size += sizeof(BundleEntry) + id.size();
+    grow(table_size);
     BundleEntry entry{};
     for (size_t i = 0; i < ids.size(); i++) {
         if (i < codes.size()) {
-            entry = {end, codes[i].size, 0};
-            end += entry.size;
+            entry = {layout.offsets.emplace_back(layout.size), codes[i].size, 0};
+            grow(entry.size);
         }
         entry.id_size = ids[i].size();
-        table += bytes_of(entry) + ids[i];
+        layout.table += bytes_of(entry) + ids[i];
     }
+    return layout;
+}
 
-    // zstd reads frames that follow one another as one.
+std::string plain_bundle(const std::vector<Code> &codes, const std::vector<std::string> &lacking) {
+    auto [bundle, offsets, size] = lay_out(codes, lacking, 4096);
+    bundle.resize(size);
+    for (size_t i = 0; i < codes.size(); i++)
+        ZSTD_decompress(&bundle[offsets[i]], codes[i].size, codes[i].frame.data(), codes[i].frame.size());
+    return bundle;
+}
+
+// Nothing is unpacked: zstd reads frames that follow one another as one.
+std::string compressed_bundle(const std::vector<Code> &codes, const std::vector<std::string> &lacking) {
+    Layout layout = lay_out(codes, lacking, 1);
     CompressedBundle header;
-    std::string bundle = bytes_of(header) + zstd_frame(table);
+    std::string bundle = bytes_of(header) + zstd_frame(layout.table);
     for (const Code &code : codes) bundle += code.frame;
     header.total_size = bundle.size();
-    header.plain_size = end;
+    header.plain_size = layout.size;
     // comgr's cache knows a bundle by this alone.
     header.hash = std::hash<std::string>()(bundle);
     return bundle.replace(0, sizeof header, bytes_of(header));
+}
+
+} // namespace
+
+std::string bundle_of(const std::vector<Code> &codes, const std::vector<std::string> &lacking) {
+    // HIP 6 gets no code out of a compressed bundle if two GPUs have the same target, and aborts.
+    return (HIP_VERSION_MAJOR < 7 ? plain_bundle : compressed_bundle)(codes, lacking);
 }

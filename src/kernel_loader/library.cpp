@@ -31,6 +31,6 @@ SplitLibrary::SplitLibrary(const std::string &path, const Descriptor &descriptor
         else if (file.error != ENOENT) packs[gfx].refusal = std::string("cannot be read: ") + strerror(file.error);
         if (file.error || !packs[gfx].refusal.empty()) lacking.push_back(gfx);
     }
-    for (const auto &codes : units) bundles.push_back(compressed_bundle(codes, lacking));
+    for (const auto &codes : units) bundles.push_back(bundle_of(codes, lacking));
     for (size_t unit = 0; unit < bundles.size(); unit++) fat_binaries[unit].bundle = bundles[unit].data();
 }

@@ -51,7 +51,7 @@ def test_only_a_spill_that_the_peer_lacks_counts():
     ours = dict.fromkeys(["mul_mat_q<1>", "mul_mat_q<2>", "mul_mat_q<3>", "rope"], spills)
     peer = {"mul_mat_q<1>": clean, "mul_mat_q<2>": spills, "rope": clean}
     verdict, *_ = compare_spills("Quantised matmul", ours, peer)
-    assert (verdict.met, [*verdict.details["worse"]]) == (False, ["mul_mat_q<1>"])
+    assert (verdict.ours, [*verdict.details["worse"]]) == (1, ["mul_mat_q<1>"])
     assert [*verdict.details["spill_uncompared"]] == ["mul_mat_q<3>"]
     with pytest.raises(StackError, match="No kernel of flash attention"):
         list(compare_spills("Flash attention", ours, peer))

@@ -86,6 +86,6 @@ def test_another_release_of_the_bindings(clone):
     # The two ways with a patch that no longer applies: adapt it, or do without it.
     (backends,) = clone.glob("recipes/ggml/patches/0001-*")
     edit(backends, "failed to get current directory:", "current_path() failure, error-message:")
-    (peer_copies,) = clone.glob("recipes/ggml-hip/patches/0003-*")
-    edit(clone / "recipes/ggml-hip/recipe.yaml", f"      - patches/{peer_copies.name}\n", "")
+    (attention,) = clone.glob("recipes/llama.cpp/patches/0002-*")
+    edit(clone / "recipes/llama.cpp/recipe.yaml", f"      - patches/{attention.name}\n", "")
     assert python(rebuild_and_install(clone, GGML), "llama_cpp.__version__") == lock.split()[-1]

@@ -53,6 +53,10 @@ def test_a_healthy_stack_says_nothing(gemm):
     assert gemm().stdout == f"{RIGHT}\n"
 
 
+def test_two_gpus_of_one_target_work(gemm):
+    assert_right(gemm("gfx1100,gfx1100"))
+
+
 def test_a_gpu_with_no_kernels_gets_no_handle(gemm):
     assert_refused(gemm("gfx1031"), "Fix: conda install rocm-gfx1031", "hipblasCreate returned")
 

@@ -48,8 +48,8 @@ def bundle(blas, stack, tmp_path):
     def make(naming, scope, starts=False):
         folder = tmp_path / "site/guest/lib"
         names = {soname(blas, stem): namings[naming](stem) for stem in ROCM}
-        for data in ("rocblas", "hip-kernels"):
-            shutil.copytree(blas / "lib" / data, folder / data, copy_function=link)
+        for data in ("lib/rocblas", "lib/hip-kernels", "share/rocm-stack"):
+            shutil.copytree(blas / data, folder.parent / data, copy_function=link)
         waiting = list(names)
         for name in waiting:
             copy = Path(shutil.copy(blas / "lib" / name, folder / names.get(name, name)))
@@ -109,7 +109,7 @@ def test_with_all_our_sonames_before_ours_both_paths_are_named(stack, bundle, sc
     hip = soname(stack, "libamdhip64")
     assert f"{tmp_path}/site/guest/lib/{hip}" in result.stdout
     assert f"{stack}/lib/{hip}" in result.stdout
-    assert RIGHT in result.stdout or result.returncode == 1, result.stdout
+    assert (result.returncode, RIGHT in result.stdout) == (0, True), result.stdout
 
 
 @pytest.mark.parametrize("naming", ["private", "its own"])
