@@ -31,7 +31,8 @@ def audit_installed(name: str, channel: Path, prefix: Path, cache: Path) -> list
         await rattler.install(
             records,
             prefix,
-            cache / "pkgs",
+            # Not the builders': they would unpack a package anew while we link its files.
+            cache / "audit-pkgs",
             execute_link_scripts=False,
             show_progress=False,
             client=client,
