@@ -6,9 +6,9 @@ import shutil
 import pytest
 from hypothesis import settings
 
-from rocm_stack.cache import Cache
-from rocm_stack.reference_model import PYTHON, reference_model
-from rocm_stack.variants import Variants
+from rocm_bench.reference_model import PYTHON, reference_model
+from rocm_stack.config.variants import Variants
+from rocm_stack.system.cache import Cache
 from user import LAUNCHER, ROOT, run, scratch_copy
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)

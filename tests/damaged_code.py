@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from elftools.elf.elffile import ELFFile
 
-from rocm_stack.helpers.kernel_pack import decode, encode
-from rocm_stack.helpers.split import Descriptor
+from repack.kernel_pack import decode, encode
+from repack.split import Descriptor
 
 PACK = "lib/hip-kernels/gfx1100/libggml-hip.pack"
 # v_dot4_i32_iu8 with both sources signed, which the top bits of its last byte say.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rocm_stack.variants import Variants
+from rocm_stack.config.variants import Variants
 from user import ROOT
 
 VARIANTS = Variants.load(ROOT)

@@ -7,7 +7,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rocm_stack import channel
+from rocm_stack.build.indexing import entry_of
+from rocm_stack.channel import repodata
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -21,10 +22,10 @@ class _Handler(SimpleHTTPRequestHandler):
             return self.send_error(403)
         self.server.uploads.append(path.name)
         with TemporaryDirectory() as folder:
-            file = Path(folder, channel.entry_of(path))
+            file = Path(folder, entry_of(path))
             file.parent.mkdir()
             file.write_bytes(content)
-            channel.replace(path.parents[1], [file], ())
+            repodata.replace(path.parents[1], [file], ())
         self.send_response(201)
         self.end_headers()
 

@@ -7,8 +7,8 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
-from rocm_stack.cache import Cache
-from rocm_stack.channel import conda_forge
+from rocm_stack.build.forge_mirror import conda_forge
+from rocm_stack.system.cache import Cache
 
 ROOT = Path(__file__).parents[1]
 LAUNCHER = ROOT / "scripts/rocm-stack"

@@ -11,7 +11,7 @@ source:
     patches:
       - patches/0001-leave-out-cases-above-a-size.patch
   - path: ../shared/configure.sh
-  - path: ../../scripts/rocm_stack/helpers
+  - path: ../../packages/repack/repack
     target_directory: helpers
 
 build:

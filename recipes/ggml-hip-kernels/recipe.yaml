@@ -9,7 +9,7 @@ source:
   - url: file://${{ cache }}/downloads/${{ llama_cpp_python_sha256 }}.tar.gz
     sha256: ${{ llama_cpp_python_sha256 }}
   - path: ../shared/configure.sh
-  - path: ../../scripts/rocm_stack/helpers
+  - path: ../../packages/repack/repack
     target_directory: helpers
 
 build:

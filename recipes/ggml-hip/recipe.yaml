@@ -13,7 +13,7 @@ source:
       - patches/0002-free-nothing-once-hip-is-gone.patch
       - patches/0003-report-a-gpu-that-runs-out-of-memory.patch
   - path: ../shared/configure.sh
-  - path: ../../scripts/rocm_stack/helpers
+  - path: ../../packages/repack/repack
     target_directory: helpers
 
 build:

@@ -13,7 +13,7 @@ source:
       - patches/0002-report-a-backend-that-fails-to-load.patch
       - patches/0003-keep-the-devices-until-the-process-ends.patch
   - path: ../shared/configure.sh
-  - path: ../../scripts/rocm_stack/helpers
+  - path: ../../packages/repack/repack
     target_directory: helpers
 
 build:

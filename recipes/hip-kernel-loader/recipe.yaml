@@ -3,10 +3,10 @@ package:
   version: "2.0.0"
 
 source:
-  - path: ../../src/kernel_loader
-  - path: ../../src/shared
+  - path: ../../packages/kernel-loader
+  - path: ../../packages/shared
   - path: ../../LICENSE
-  - path: ../../scripts/rocm_stack/helpers
+  - path: ../../packages/repack/repack
     target_directory: helpers
 
 build:

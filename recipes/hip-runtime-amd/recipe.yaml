@@ -25,12 +25,12 @@ source:
   - url: file://${{ cache }}/downloads/${{ hip_dev_sha256 }}
     sha256: ${{ hip_dev_sha256 }}
     file_name: headers.deb
-  - path: ../../src/hip_guard
-  - path: ../../src/shared
+  - path: ../../packages/hip-guard
+  - path: ../../packages/shared
   - path: ../../LICENSE
     target_directory: licenses
     file_name: rocm-stack
-  - path: ../../scripts/rocm_stack/helpers
+  - path: ../../packages/repack/repack
     target_directory: helpers
 
 build:

@@ -14,9 +14,9 @@ source:
       - patches/0003-show-backend-errors-when-not-verbose.patch
       - patches/0004-raise-what-libllama-would-print.patch
       - patches/0005-raise-where-a-forked-child-would-hang.patch
-  - path: ../../src/bindings_guard/_fork.py
+  - path: ../../packages/ggml-guard/bindings/_fork.py
     target_directory: llama_cpp
-  - path: ../../src/bindings_guard/_guard.py
+  - path: ../../packages/ggml-guard/bindings/_guard.py
     target_directory: llama_cpp
   - path: ../../LICENSE
     file_name: LICENSE.rocm-stack

@@ -12,13 +12,13 @@ source:
       - patches/0001-say-why-a-model-runs-on-the-cpu.patch
       - patches/0002-say-why-attention-runs-on-the-cpu.patch
       - patches/0003-fail-a-batch-that-runs-out-of-memory.patch
-  - path: ../../src/llama_guard
+  - path: ../../packages/ggml-guard/llama
     target_directory: vendor/llama.cpp/src/guard
   - path: ../../LICENSE
     target_directory: licenses
     file_name: rocm-stack
   - path: ../shared/configure.sh
-  - path: ../../scripts/rocm_stack/helpers
+  - path: ../../packages/repack/repack
     target_directory: helpers
 
 build:

@@ -13,7 +13,7 @@ source:
   - url: file://${{ cache }}/downloads/${{ licenses_sha256 }}
     sha256: ${{ licenses_sha256 }}
     file_name: common-licenses.deb
-  - path: ../../scripts/rocm_stack/helpers
+  - path: ../../packages/repack/repack
     target_directory: helpers
 
 build:

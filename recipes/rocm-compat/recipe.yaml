@@ -3,10 +3,10 @@ package:
   version: "2.0.0"
 
 source:
-  - path: ../../src/compat
-  - path: ../../src/shared
+  - path: ../../packages/compat
+  - path: ../../packages/shared
   - path: ../../LICENSE
-  - path: ../../scripts/rocm_stack/helpers
+  - path: ../../packages/repack/repack
     target_directory: helpers
 
 build:

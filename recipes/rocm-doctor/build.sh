@@ -1,6 +1,6 @@
 #!/bin/bash
 set -euo pipefail
 
-install -D -m 644 -t "$SP_DIR/rocm_doctor" rocm_doctor/*.py rocm_doctor/targets.json
+find rocm_doctor \( -name '*.py' -o -name '*.json' \) -exec install -D -m 644 {} "$SP_DIR/{}" \;
 # Not an entry point: those get an absolute shebang, which a move breaks.
 install -D -m 755 "$RECIPE_DIR/rocm-doctor.sh" "$PREFIX/bin/rocm-doctor"

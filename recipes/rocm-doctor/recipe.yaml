@@ -6,7 +6,7 @@ package:
   version: ${{ version }}
 
 source:
-  - path: ../../src/rocm_doctor
+  - path: ../../packages/doctor/rocm_doctor
     target_directory: rocm_doctor
   - path: ../../LICENSE
 

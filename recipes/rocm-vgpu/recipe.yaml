@@ -6,7 +6,7 @@ package:
   version: ${{ version }}
 
 source:
-  - path: ../../src/vgpu
+  - path: ../../packages/vgpu
   - path: ../../variants/targets.yaml
   - path: ../../LICENSE
 

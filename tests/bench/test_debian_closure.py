@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rocm_stack.bench.debian_closure import DebianLists
-from rocm_stack.errors import StackError
+from rocm_bench.debian_closure import DebianLists
+from rocm_stack.system.errors import StackError
 
 
 def stanza(name, version="1", **fields):

@@ -5,11 +5,11 @@ import subprocess
 
 import pytest
 
-from rocm_stack.bench.kernel_metadata import in_library
-from rocm_stack.bench.scale import enlarged
-from rocm_stack.bench.start_up import Contender, compile_program, one_start
-from rocm_stack.errors import StackError
-from rocm_stack.variants import Variants
+from rocm_bench.kernel_metadata import in_library
+from rocm_bench.scale import enlarged
+from rocm_bench.start_up import Contender, compile_program, one_start
+from rocm_stack.config.variants import Variants
+from rocm_stack.system.errors import StackError
 from user import LAUNCHER, ROOT, activated, on_virtual, run
 
 # More values are live than a wave of this size has registers.

@@ -3,13 +3,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from rocm_stack.bench import outcome_of
-from rocm_stack.bench.chart import as_svg, share_of_target
-from rocm_stack.bench.gpu_code import compare_spills
-from rocm_stack.bench.kernel_metadata import Kernel
-from rocm_stack.bench.report import as_json, as_table
-from rocm_stack.bench.results import Figure, Outcome, Target
-from rocm_stack.errors import StackError
+from rocm_bench import outcome_of
+from rocm_bench.chart import as_svg, share_of_target
+from rocm_bench.gpu_code import compare_spills
+from rocm_bench.kernel_metadata import Kernel
+from rocm_bench.report import as_json, as_table
+from rocm_bench.results import Figure, Outcome, Target
+from rocm_stack.system.errors import StackError
 
 FASTER = Target(1, of_peer=True, at_least=True)
 

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from debian.debfile import DebFile
 
-from rocm_stack.cache import Cache
 from rocm_stack.sources.debian_archive import read_suites
 from rocm_stack.sources.download import download_source
 from rocm_stack.sources.mirror import choose_mirror
 from rocm_stack.sources.signatures import trusted_fingerprints
 from rocm_stack.sources.store import writing_to_cache
 from rocm_stack.sources.transport import Client
+from rocm_stack.system.cache import Cache
 from user import ROOT, run
 
 SUITE = "bookworm"

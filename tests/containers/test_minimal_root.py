@@ -12,7 +12,7 @@ import pytest
 
 from containers import debian_root
 from containers.debian_root import inside
-from rocm_stack.channel import conda_forge
+from rocm_stack.build.forge_mirror import conda_forge
 from solver.clients import certificates
 from user import MICROMAMBA, ROOT, micromamba_create, run
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rocm_stack.cache import Cache
+from rocm_stack.system.cache import Cache
 from user import run
 
 

@@ -7,7 +7,7 @@ import pytest
 from rattler import MatchSpec, PathsJson
 from rattler.package_streaming import extract
 
-from rocm_stack.channel import records
+from rocm_stack.channel.repodata import records
 from user import LAUNCHER, bare, micromamba_create, on_virtual, run
 
 pytestmark = pytest.mark.full

@@ -8,9 +8,9 @@ import shutil
 import pytest
 
 from ecosystem.machines import on_new_machine
-from rocm_stack.cache import Cache
-from rocm_stack.channel import conda_forge
+from rocm_stack.build.forge_mirror import conda_forge
 from rocm_stack.sources.lock_file import read_lock
+from rocm_stack.system.cache import Cache
 from user import LAUNCHER, ROOT, bare, copy_checkout, edit, micromamba_create, on_virtual, run
 
 pytestmark = pytest.mark.full

@@ -6,7 +6,8 @@ import shutil
 import pytest
 
 from ecosystem.machines import on_new_machine
-from rocm_stack.channel import conda_forge, records
+from rocm_stack.build.forge_mirror import conda_forge
+from rocm_stack.channel.repodata import records
 from served import served
 from solver.clients import User, install_clients
 from user import LAUNCHER, bare, on_virtual, run

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import tomllib
 
-from rocm_stack.cache import Cache, locked
-from rocm_stack.channel import conda_forge
+from rocm_stack.build.forge_mirror import conda_forge
+from rocm_stack.system.cache import Cache, locked
 from solver.empty_packages import write_channel
 from user import MICROMAMBA, ROOT, run
 

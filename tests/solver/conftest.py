@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from rocm_stack import plan, recipes
-from rocm_stack.variants import Variants
+from rocm_stack.build import plan, recipes
+from rocm_stack.config.variants import Variants
 from solver.clients import CLIENTS, User, install_clients
 from solver.empty_packages import write_channel
 from solver.forge_slice import forge_slice

@@ -7,7 +7,7 @@ import shutil
 import tarfile
 from functools import cache
 
-from rocm_stack.channel import SUBDIRS
+from rocm_stack.build.indexing import SUBDIRS
 
 _START = 1_750_000_000_000
 

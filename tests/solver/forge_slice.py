@@ -4,9 +4,10 @@ import asyncio
 
 import rattler
 
-from rocm_stack.cache import Cache
-from rocm_stack.channel import SUBDIRS, conda_forge
-from rocm_stack.recipes import name_of
+from rocm_stack.build.forge_mirror import conda_forge
+from rocm_stack.build.indexing import SUBDIRS
+from rocm_stack.build.recipes import name_of
+from rocm_stack.system.cache import Cache
 
 # Other names, whose packages own files that ours own too.
 SAME_FILES = ("whisper.cpp", "hip")

@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 from ruamel.yaml import YAML
 
-from rocm_stack import channel
-from rocm_stack.cache import Cache, locked
-from rocm_stack.yaml_file import read_yaml
+from rocm_stack.channel import repodata
+from rocm_stack.config.yaml_file import read_yaml
+from rocm_stack.system.cache import Cache, locked
 from solver.empty_packages import write_channel
 from solver.forge_slice import forge_slice
 from user import run
@@ -51,7 +51,7 @@ def _build(builds, variants, folder):
             *("--package-format=conda:1", "--test=skip", "--no-include-recipe"),
             env=os.environ | {"RATTLER_CACHE_DIR": str(folder / "cache")},
         )
-    made = {record["name"]: record for record in channel.records(folder / "out").values()}
+    made = {record["name"]: record for record in repodata.records(folder / "out").values()}
     return {build.package.name: _essentials(made[build.package.name]) for build in builds}
 
 

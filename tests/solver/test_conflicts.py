@@ -3,7 +3,7 @@
 import pytest
 from rattler import Version
 
-from rocm_stack.recipes import name_of
+from rocm_stack.build.recipes import name_of
 from solver.clients import unsolvable
 
 

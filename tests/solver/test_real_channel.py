@@ -4,8 +4,9 @@ import shutil
 
 import pytest
 
-from rocm_stack import index_records, recipes
-from rocm_stack.channel import conda_forge, records
+from rocm_stack.build import index_records, recipes
+from rocm_stack.build.forge_mirror import conda_forge
+from rocm_stack.channel.repodata import records
 from solver.clients import User
 from solver.expected import assert_stack
 from user import bare

@@ -2,8 +2,9 @@
 
 import pytest
 
-from rocm_stack.cache import Cache
-from rocm_stack.reference_model import pip_folder, torch_folder
+from rocm_bench.reference_model import torch_folder
+from rocm_stack.system.cache import Cache
+from rocm_stack.system.made_once import pip_folder
 
 
 @pytest.fixture(scope="session")

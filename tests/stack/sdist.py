@@ -3,8 +3,8 @@
 import tarfile
 
 from matrix_cases import VARIANTS
-from rocm_stack.cache import Cache
 from rocm_stack.sources import fetch
+from rocm_stack.system.cache import Cache
 
 GGML = "vendor/llama.cpp/ggml"
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from rocm_doctor.backend_tests import OPERATIONS, count_cases
+from rocm_doctor.selftest.backend_tests import OPERATIONS, count_cases
 from user import on_virtual
 
 pytestmark = pytest.mark.full

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from rocm_stack.channel import conda_forge
-from rocm_stack.variants import Variants
+from rocm_stack.build.forge_mirror import conda_forge
+from rocm_stack.config.variants import Variants
 from user import MICROMAMBA, ROOT, bare, micromamba_create, on_virtual, run
 
 IMPORT_EVERYTHING = """

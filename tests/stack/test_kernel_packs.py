@@ -5,11 +5,11 @@ import struct
 
 import pytest
 
-from rocm_stack.helpers import HelperError
-from rocm_stack.helpers.elf import Elf
-from rocm_stack.helpers.kernel_pack import decode, write_pack
-from rocm_stack.helpers.relabel import Relabel
-from rocm_stack.helpers.split import split
+from repack import HelperError
+from repack.elf import Elf
+from repack.kernel_pack import decode, write_pack
+from repack.relabel import Relabel
+from repack.split import split
 from user import bare, dispatches, on_virtual, run
 
 # Two units have a kernel of the same name, so only their order tells them apart.

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from doctor.real_stack import remembered
-from doctor.tiny_stack import processes_with
+from packages.doctor.real_stack import remembered
+from packages.doctor.tiny_stack import processes_with
 from solver.clients import install_clients
 from user import micromamba_create, on_virtual, run, scratch_copy
 

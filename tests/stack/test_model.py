@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from matrix_cases import VARIANTS
-from rocm_stack.helpers.kernel_pack import Entry, decode, encode
-from rocm_stack.helpers.relabel import Relabel
-from rocm_stack.helpers.split import Descriptor
+from repack.kernel_pack import Entry, decode, encode
+from repack.relabel import Relabel
+from repack.split import Descriptor
 from stack.llm import LONG_PROMPT, PROMPT, assert_offloaded, complete, tracing
 from user import bare, dispatches
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rocm_stack.variants import Variants
+from rocm_stack.config.variants import Variants
 from stack.llm import assert_offloaded, complete, tracing
 from user import ROOT, activated, micromamba_create, on_virtual
 

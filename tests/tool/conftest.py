@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from rocm_stack.channel import link_into
+from rocm_stack.build.indexing import link_into
 from user import ROOT, edit, run
 
 RECIPE = """\
@@ -17,7 +17,7 @@ package:
   name: {name}
   version: "1"
 source:
-  - path: ../../src/{name}
+  - path: ../../packages/{name}
 build:
   number: ${{{{ build_number }}}}
   string: h${{{{ inputs_hash | default(hash) }}}}_${{{{ build_number }}}}
@@ -35,16 +35,16 @@ class Checkout:
 
     def recipe(self, name, host=(), run=(), script=None, per_rocm=False):
         script = script or f'mkdir -p "$PREFIX/share" && cp data "$PREFIX/share/{name}"'
-        for folder in ("recipes", "src"):
+        for folder in ("recipes", "packages"):
             (self.root / folder / name).mkdir(parents=True, exist_ok=True)
-        (self.root / "src" / name / "data").write_text(name)
+        (self.root / "packages" / name / "data").write_text(name)
         text = RECIPE.format(name=name, script=[script], host=list(host), run=list(run))
         if per_rocm:
             text = text.replace("string: ", 'string: rocm${{ rocm_version | replace(".", "") }}_')
         (self.root / "recipes" / name / "recipe.yaml").write_text(text)
 
     def change(self, name):
-        with (self.root / "src" / name / "data").open("a") as file:
+        with (self.root / "packages" / name / "data").open("a") as file:
             file.write(" edited")
 
     def run_with(self, variables, *arguments, **more):
@@ -75,7 +75,7 @@ class Checkout:
 @pytest.fixture
 def checkout(tmp_path, empty_cache):
     root, cache = tmp_path / "checkout", Path(empty_cache["ROCM_STACK_CACHE"])
-    for folder in ("scripts", "variants", "src/rocm_doctor"):
+    for folder in ("scripts", "src", "variants", "packages/doctor", "packages/repack"):
         shutil.copytree(ROOT / folder, root / folder)
     for file in (
         "conda_build_config.yaml",
@@ -114,7 +114,7 @@ def built(checkout, no_forge):
 
 @pytest.fixture
 def real_recipes(checkout):
-    for folder in ("recipes", "src"):
+    for folder in ("recipes", "packages"):
         shutil.copytree(ROOT / folder, checkout.root / folder, dirs_exist_ok=True)
     shutil.copy(ROOT / "LICENSE", checkout.root)
     return checkout

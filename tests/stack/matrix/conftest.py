@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from rocm_doctor.installation import read_installation
+from rocm_doctor.environment.installation import read_installation
 from user import LAUNCHER, micromamba_create, run, scratch_copy
 
 

@@ -6,12 +6,12 @@ import shutil
 import pytest
 
 from matrix_cases import VARIANTS
-from rocm_stack.bench.debian_peer import DebianPeers, DebianRoot
-from rocm_stack.cache import Cache
-from rocm_stack.helpers.elf import Elf
-from rocm_stack.helpers.linking import needed
-from rocm_stack.helpers.symbol_versions import imports
-from rocm_stack.reference_model import cached
+from repack.elf import Elf
+from repack.linking import needed
+from repack.symbol_versions import imports
+from rocm_bench.debian_peer import DebianPeers, DebianRoot
+from rocm_bench.reference_model import cached
+from rocm_stack.system.cache import Cache
 from user import run
 
 

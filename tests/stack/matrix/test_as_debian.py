@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from matrix_cases import VARIANTS
-from rocm_stack.helpers.linking import patchelf
+from repack.linking import patchelf
 from stack.matrix.debian_oracle import debian_root
 from user import LAUNCHER, micromamba_create, on_virtual, run
 

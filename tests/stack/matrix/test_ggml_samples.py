@@ -7,8 +7,8 @@ from functools import cache
 import pytest
 
 from matrix_cases import VARIANTS
-from rocm_stack.helpers.elf import Elf
-from rocm_stack.helpers.offload_bundle import read_bundles
+from repack.elf import Elf
+from repack.offload_bundle import read_bundles
 from stack.sdist import unpack
 from user import LAUNCHER, ROOT, micromamba_create, run
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from doctor.real_stack import results
 from matrix_cases import case
-from rocm_stack.helpers.linking import needed, patchelf
+from packages.doctor.real_stack import results
+from repack.linking import needed, patchelf
 from stack.llm import assert_offloaded, complete, tracing
 from user import ROOT, bare, on_virtual
 

@@ -1,0 +1,97 @@
+"""Debian's own packages, unpacked into a folder and run from there with Debian's C library."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from rocm_bench.debian_closure import DebianLists
+from rocm_bench.timing import seconds_of
+from rocm_stack.config.variants import Variants
+from rocm_stack.sources import variant_keys
+from rocm_stack.sources.debian_archive import fetch_debs, open_list, read_suites
+from rocm_stack.sources.lock_file import Deb, read_lock
+from rocm_stack.sources.signatures import trusted_fingerprints
+from rocm_stack.sources.store import is_cached, writing_to_cache
+from rocm_stack.system.cache import Cache
+from rocm_stack.system.errors import StackError
+
+_LLAMA_CPP = ("llama.cpp-tools", "libggml0-backend-hip")
+_LLAMA_CPP_SUITE = "sid"
+
+
+@dataclass(frozen=True)
+class DebianRoot:
+    folder: Path
+    debs: Sequence[Deb]
+    archives: Sequence[Path]
+
+    def unpack_into(self, folder: Path) -> float:
+        """Returns the seconds that it took."""
+        return sum(seconds_of(["dpkg-deb", "--extract", file, folder]) for file in self.archives)
+
+    @property
+    def libraries(self) -> Path:
+        return self.folder / "usr/lib/x86_64-linux-gnu"
+
+    @property
+    def loader(self) -> list[str]:
+        """The start of a command line that takes every library from this root."""
+        folders = f"{self.libraries}:{self.libraries / 'llama'}"
+        program = self.libraries / "ld-linux-x86-64.so.2"
+        return [str(program), "--inhibit-cache", "--library-path", folders]
+
+    @property
+    def versions(self) -> dict[str, str]:
+        return {deb.package: deb.version for deb in self.debs}
+
+
+@dataclass
+class DebianPeers:
+    variants: Variants
+    cache: Cache
+    scratch: Path
+    mirror: str | None
+
+    @cached_property
+    def llama_cpp(self) -> DebianRoot:
+        """Debian's llama.cpp with its HIP backend, as the mirror has it today."""
+        return self._root("llama", [_LLAMA_CPP_SUITE], _LLAMA_CPP, ())
+
+    @cached_property
+    def rocblas(self) -> DebianRoot:
+        return self.rocm(self.variants.default_rocm, "rocblas_deb")
+
+    def rocm(self, version: str, *keys: str) -> DebianRoot:
+        """The very packages that ours are made from, unchanged. `keys` are their variant keys."""
+        values, locked = self.variants.values(version), read_lock(self.variants.root).rocm[version]
+        packages = [values[key] for key in keys]
+        return self._root("rocm", variant_keys.suites(values), packages, [*locked.debs.values()])
+
+    def _root(
+        self, name: str, suites: Sequence[str], packages: Sequence[str], locked: Sequence[Deb]
+    ) -> DebianRoot:
+        if not shutil.which("dpkg-deb"):
+            raise StackError(
+                "Debian's packages are unpacked with dpkg-deb, which is not on PATH.",
+                "install your distribution's dpkg package.",
+            )
+        lists = self.scratch / f"{name}-lists"
+        lists.mkdir(parents=True, exist_ok=True)
+        trusted = trusted_fingerprints(self.variants.root)
+        with writing_to_cache(self.cache):
+            found = read_suites(suites, (), trusted, self.cache, self.mirror, lists)
+            texts = {suite: _read(*lists.glob(f"{suite}.*")) for suite in suites}
+            debs = DebianLists(texts).closure(packages, locked)
+            missing = [deb for deb in debs if not is_cached(self.cache, deb, verify=True)]
+            fetch_debs(dict.fromkeys(missing, found[suites[0]].date), self.cache, self.mirror)
+        files = [self.cache.downloads / deb.cached_name for deb in debs]
+        root = DebianRoot(self.scratch / name, debs, files)
+        root.unpack_into(root.folder)
+        return root
+
+
+def _read(package_list: Path) -> str:
+    with open_list(package_list) as file:
+        return file.read()

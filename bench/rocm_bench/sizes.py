@@ -1,0 +1,52 @@
+"""How much a user downloads and stores."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from rocm_bench.results import Figure, Target
+from rocm_bench.workshop import BINDINGS, Workshop
+from rocm_stack.build.index_records import Record
+from rocm_stack.channel.repodata import FileName
+from rocm_stack.environment.install import installed_records
+
+_MB = 1e6
+
+
+def _stored(files: Iterable[Path]) -> float:
+    return sum(file.lstat().st_size for file in files if file.is_file(follow_symlinks=False)) / _MB
+
+
+def _sizes(prefix: Path, records: Sequence[Record]) -> tuple[dict[str, float], dict[str, float]]:
+    """Each package's download, and its installed files."""
+    downloads = {record["name"]: record["size"] / _MB for record in records}
+    stored = {r["name"]: _stored(prefix / file for file in r["files"]) for r in records}
+    return downloads, stored
+
+
+def _total(name: str, sizes: dict[str, float], peer: float | None, limit: float | None) -> Figure:
+    target = Target(limit) if limit else None
+    return Figure(name, "MB", sum(sizes.values()), peer, target, {"packages": sizes})
+
+
+def size(shop: Workshop) -> Iterator[Figure]:
+    everything = [*installed_records(shop.stack).values()]
+    ours = [record for record in everything if FileName.parse(record["fn"])]
+    peer = shop.debian.llama_cpp
+    peer_download = sum(deb.size for deb in peer.debs) / _MB
+    peer_stored = _stored(peer.folder.rglob("*"))
+    downloads, stored = _sizes(shop.stack, ours)
+    yield _total("Download", downloads, peer_download, 110)
+    yield _total("Installed", stored, peer_stored, 400)
+    downloads, stored = _sizes(shop.stack, everything)
+    yield _total("Download, with conda-forge's packages", downloads, peer_download, None)
+    yield _total("Installed, with conda-forge's packages", stored, peer_stored, None)
+
+
+def more_targets(shop: Workshop) -> Iterator[Figure]:
+    before = installed_records(shop.stack)
+    for gfx in shop.more_gfx:
+        prefix = shop.environment(BINDINGS, f"rocm-{shop.gfx}", f"rocm-{gfx}")
+        added = [record for name, record in installed_records(prefix).items() if name not in before]
+        downloads, stored = _sizes(prefix, added)
+        yield _total(f"Adding {gfx}: download", downloads, None, 35)
+        yield _total(f"Adding {gfx}: installed", stored, None, 70)

@@ -1,0 +1,59 @@
+"""The kernel-file check. One GEMM reads few of these files, so each is compared with its hash."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from rocm_doctor.environment.manifest import KernelFile, Manifest
+from rocm_doctor.machinery import raise_shortage
+from rocm_doctor.results import Result, counted, reinstall
+
+_FILES_SHOWN = 5
+
+
+def check_files(
+    prefix: Path, manifests: Sequence[Manifest], *, sizes_only: bool = False
+) -> list[Result]:
+    failures = []
+    for manifest in manifests:
+        faults = {f.path: fault for f in manifest.files if (fault := _fault(prefix, f, sizes_only))}
+        if faults:
+            failures.append(_damaged(manifest.package, faults))
+    total = sum(len(manifest.files) for manifest in manifests)
+    if failures or not total:
+        return failures
+    files = counted(total, "kernel file is", "kernel files are")
+    return [Result("files", "passed", "files-ok", f"{files} intact.")]
+
+
+def _damaged(package: str, faults: Mapping[str, str]) -> Result:
+    lines = [f"{path} {fault}" for path, fault in faults.items()]
+    if len(lines) > _FILES_SHOWN:
+        lines[_FILES_SHOWN:] = [f"and {len(lines) - _FILES_SHOWN} more"]
+    files = counted(len(faults), "kernel file", "kernel files")
+    heading = f"{package} has {files} missing, damaged or from another build:"
+    message = f"{heading}\n  " + ";\n  ".join(lines) + "."
+    details = {"package": package, "files": list(faults)}
+    return Result("files", "failed", "damaged-kernel-file", message, reinstall(package), details)
+
+
+def _fault(prefix: Path, expected: KernelFile, sizes_only: bool) -> str | None:
+    file = prefix / expected.path
+    try:
+        if (size := file.stat().st_size) != expected.size:
+            return f"has {size} bytes, not {expected.size}"
+        return None if sizes_only or sha256(file) == expected.sha256 else "has the wrong sha256"
+    except FileNotFoundError:
+        return "is missing"
+    except OSError as error:
+        raise_shortage(error)
+        return f"cannot be read ({error.strerror})"
+
+
+def sha256(file: Path) -> str:
+    import hashlib  # It loads OpenSSL, and most link scripts have nothing to hash.
+
+    digest = hashlib.sha256()
+    with file.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()

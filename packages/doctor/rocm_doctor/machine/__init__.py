@@ -1,0 +1,1 @@
+"""The GPUs, the driver, and what this process may use of them."""

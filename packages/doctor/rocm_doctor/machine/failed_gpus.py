@@ -1,0 +1,103 @@
+"""The files that remember a failed self-test. The kernel loader refuses a GPU that has one."""
+
+import contextlib
+import fcntl
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from rocm_doctor.machine.sysfs import read_text
+from rocm_doctor.results import Result
+
+FOLDER = "var/lib/rocm-stack/failed-gpus"
+RETEST = "ROCM_STACK_RETEST"
+ID = "failed-self-test"
+# Two entries must fit the loader's 2000 bytes.
+_CAUSE_BYTES, _FIX_BYTES = 400, 350
+_VIRTUAL = " on a virtual GPU"
+_ENTRY = re.compile(rf"^.* failed the self-test of (\S+)({_VIRTUAL})?, so .*\nFix: .*\n", re.M)
+
+
+class Entry(NamedTuple):
+    """One package's failure. The file is nothing but their texts."""
+
+    virtual: bool
+    text: str
+
+
+Entries = dict[str, Entry]  # By package.
+
+
+def name_of(target: str, address: str) -> str:
+    """Without the PCI function, which HIP does not report."""
+    return f"{target}-{address.partition('.')[0]}"
+
+
+def entry(name: str, package: str, virtual: bool, cause: str, fix: str) -> Entry:
+    target, _, address = name.partition("-")
+    return Entry(
+        virtual,
+        f"{target} (PCI {address}) failed the self-test of {package}{_VIRTUAL * virtual}, so this "
+        f"environment does not use it: {_one_line(cause, _CAUSE_BYTES)}\n"
+        f"Fix: {_one_line(fix, _FIX_BYTES)}; then run rocm-doctor, to test it again\n",
+    )
+
+
+def refusal(check: str, prefix: Path, name: str, variables: Mapping[str, str]) -> Result | None:
+    """What the loader would say of this GPU."""
+    file = prefix / FOLDER / name
+    if variables.get(RETEST) == "1" or not os.access(file, os.F_OK):
+        return None
+    cause, found, fix = read_text(file).strip().rpartition("\nFix: ")
+    if not found:
+        cause, fix = f"{name} has failed the self-test.", "run rocm-doctor, to test it again"
+    return Result(check, "failed", ID, cause, fix, {"record": name})
+
+
+def update(prefix: Path, name: str, change: Callable[[Entries], Entries]) -> None:
+    """Touches nothing if there is nothing to remember or forget. Raises OSError."""
+    file = prefix / FOLDER / name
+    if not os.access(file, os.F_OK) and not change({}):
+        return
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with _locked(file.parent):
+        try:
+            before = file.read_text(encoding="utf-8", errors="replace")
+        except FileNotFoundError:
+            before = ""
+        entries = change({m[1]: Entry(bool(m[2]), m[0]) for m in _ENTRY.finditer(before)})
+        if not (text := "".join(entry.text for entry in entries.values())):
+            file.unlink(missing_ok=True)
+        elif text != before:
+            _replace(file, text)
+
+
+def _one_line(text: str, size: int) -> str:
+    whole = " ".join(text.split()).encode(errors="replace")
+    return (whole if len(whole) <= size else whole[:size] + b" ...").decode(errors="ignore")
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        with contextlib.suppress(OSError):  # Some network file systems have no locks.
+            fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)
+
+
+def _replace(file: Path, text: str) -> None:
+    draft = file.with_name(f".{file.name}.{os.getpid()}")
+    try:
+        with draft.open("w", encoding="utf-8") as stream:
+            os.fchmod(stream.fileno(), 0o644)  # Every user's loader reads it.
+            stream.write(text)
+            stream.flush()
+            os.fsync(stream.fileno())  # A hung GPU is often followed by a reset.
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Which checks each command runs, and what it tells of them."""

@@ -1,0 +1,79 @@
+"""Which checks a command runs. Each is imported as it is needed, to keep `detect` quick."""
+
+from collections.abc import Mapping, Sequence
+
+from rocm_doctor.environment.detect import check_gpus
+from rocm_doctor.environment.installation import Installation
+from rocm_doctor.machine import failed_gpus
+from rocm_doctor.machine.topology import Gpu, read_gpus
+from rocm_doctor.machinery import guarded
+from rocm_doctor.results import Result, any_failed
+
+
+def run_checks(
+    command: str | None,
+    modules: Sequence[str],
+    installation: Installation,
+    variables: Mapping[str, str],
+    timeout: float,
+) -> list[Result]:
+    """With no command, every check."""
+    gpus, results = read_gpus(), []
+    if command != "detect" or modules:
+        results = _beyond_detect(command, modules, installation, gpus, variables, timeout)
+    if command not in ("detect", None):
+        return results
+    # Only now, since the self-test may have cleared a GPU, or told of its failure afresh.
+    told = [result.details.get("record") for result in results]
+    found = check_gpus(installation, gpus, variables)
+    return [r for r in found if r.id != failed_gpus.ID or r.details["record"] not in told] + results
+
+
+def _beyond_detect(
+    command: str | None,
+    modules: Sequence[str],
+    installation: Installation,
+    gpus: Sequence[Gpu],
+    variables: Mapping[str, str],
+    timeout: float,
+) -> list[Result]:
+    from rocm_doctor.environment import bindings
+    from rocm_doctor.environment.kernel_files import check_files
+    from rocm_doctor.environment.linkage import check_linkage
+    from rocm_doctor.selftest import coimport, matmul
+    from rocm_doctor.selftest.gpu_test import Bench
+
+    prefix, manifests = installation.prefix, list(installation.manifests.values())
+    bench = Bench(installation, gpus, variables, timeout)
+    results = list(installation.unreadable.values())
+    if command in ("linkage", None):
+        results += guarded("linkage", lambda: check_linkage(installation, manifests))
+    if command in ("files", None):
+        results += guarded("files", lambda: check_files(prefix, manifests))
+    damaged = any_failed(results)
+    if command in ("environment", None):
+        results += guarded("environment", lambda: _check_environment(installation, variables))
+    if command in ("bindings", None):
+        results += guarded("bindings", lambda: bindings.check_bindings(prefix, variables, timeout))
+    if command == "matmul":
+        results += matmul.check_overrides(matmul.MATMUL, variables)
+    # Damaged code is not run on a GPU, where it would only fail again in vaguer words.
+    if command == "matmul" or (command is None and not damaged):
+        results += guarded(matmul.MATMUL, lambda: matmul.check_all(bench))
+    if modules:
+        results += guarded(coimport.CHECK, lambda: coimport.check_imports(bench, modules))
+    return results
+
+
+def _check_environment(installation: Installation, variables: Mapping[str, str]) -> list[Result]:
+    from rocm_doctor.environment import foreign
+    from rocm_doctor.machine.folders import check_folders
+
+    message = "no other ROCm or leftover variable is in the way, and the folders are writable."
+    return [
+        *foreign.check_preloads(installation, variables),
+        *foreign.check_library_path(installation, variables),
+        *foreign.check_root_variables(installation, variables),
+        *foreign.check_leftover_variables(variables),
+        *check_folders(variables),
+    ] or [Result("environment", "passed", "environment-ok", message)]

@@ -1,0 +1,1 @@
+"""Computing on each GPU, in a process that may hang or crash."""

@@ -1,0 +1,62 @@
+"""Runs ggml's own tests of its operations on one GPU, and counts what became of the cases."""
+
+import csv
+from dataclasses import asdict, dataclass, field
+
+from rocm_doctor.results import Result, counted
+from rocm_doctor.selftest.gpu_test import DIAGNOSE, Bench, Device, failed
+from rocm_doctor.selftest.supervisor import Request, Step, ask_workers
+
+CHECK, PACKAGE = "backend-tests", "ggml-backend-tests"
+# What a transformer's layers are made of.
+OPERATIONS = ("MUL_MAT", "RMS_NORM", "ROPE", "SOFT_MAX", "GET_ROWS", "CPY", "FLASH_ATTN_EXT")
+# Thousands of cases, each also computed on the CPU.
+_TIMES_THE_TIMEOUT = 120
+_CASES_SHOWN = 5
+
+
+@dataclass
+class Tally:
+    passed: int = 0
+    failed: list[str] = field(default_factory=list)
+    unsupported: int = 0
+    left_out: int = 0
+
+
+def count_cases(output: str) -> Tally:
+    """Of `--output csv`. A failing case prints its reason before its row, on the same line."""
+    rows = [line[line.index('"') :] for line in output.split("\n") if line.endswith('"')]
+    tally = Tally()
+    for row in csv.DictReader(rows):
+        if row["error_message"] == "left out":
+            tally.left_out += 1
+        elif row["supported"] == "0":
+            tally.unsupported += 1
+        elif row["error_message"] == "":
+            tally.passed += 1
+        else:
+            tally.failed.append(f"{row['op_name']}({row['op_params']})")
+    return tally
+
+
+def check_backend(bench: Bench, device: Device, max_size: int | None) -> Result:
+    program = str(bench.installation.prefix / "bin/test-backend-ops")
+    command = [program, "-b", "ROCm0", "-o", ",".join(OPERATIONS), "--output", "csv"]
+    command += ["--max-size", str(max_size)] if max_size else []
+    step = Step("running test-backend-ops", "run_program", (command,))
+    (reply,) = ask_workers(
+        [Request([step], bench.variables(device))], bench.timeout * _TIMES_THE_TIMEOUT
+    )
+    tally = count_cases(reply.facts.get("output", ""))
+    details = {"device": device.index, "operations": OPERATIONS, **asdict(tally)}
+    if tally.failed:
+        cases = counted(len(tally.failed), "case differs", "cases differ")
+        lines = [f"{device}: {cases} from the CPU, among them:", *tally.failed[:_CASES_SHOWN]]
+        return Result(CHECK, "failed", "wrong-result", "\n  ".join(lines), DIAGNOSE, details)
+    if reply.failure:
+        return failed(CHECK, bench, device, reply.failure)._replace(details=details)
+    message = (
+        f"{device}: {tally.passed} cases match the CPU; {tally.left_out} were left out as too "
+        f"large, and ggml does not support {tally.unsupported}."
+    )
+    return Result(CHECK, "passed", "backend-tests-ok", message, None, details)

@@ -1,0 +1,217 @@
+"""The commands that build scripts call. Paths and patterns are relative to $PREFIX."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from repack import (
+    HelperError,
+    debian,
+    floors,
+    kernel_pack,
+    notice,
+    pci_ids,
+    private_libraries,
+    repackage,
+    self_test,
+    split,
+    texts,
+)
+from repack.compact import compact
+from repack.elf import Elf
+from repack.linking import add_needed, redirect_imports, search_own_folder, weaken_imports
+from repack.relabel import Relabel
+
+
+def _add_target(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--gfx", required=True)
+    command.add_argument("--relabel", metavar="GFX", help="take the code of this target")
+    command.add_argument("--machine", type=lambda text: int(text, 0), help="the ELF byte of --gfx")
+
+
+def _relabel(args: argparse.Namespace) -> Relabel | None:
+    return Relabel(args.relabel, args.gfx, args.machine) if args.relabel else None
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m helpers", description=__doc__)
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    command = commands.add_parser("repackage", help="install debs/*.deb, made relocatable")
+    command.add_argument("--only", nargs="+", default=[], metavar="PATTERN")
+    command.add_argument("--skip", nargs="+", default=[], metavar="PATTERN")
+
+    command = commands.add_parser("unpack", help="unpack debs/*.deb into a folder, unedited")
+    command.add_argument("folder", type=Path)
+    command.add_argument("--only", nargs="+", default=[], metavar="PATTERN")
+
+    command = commands.add_parser("private-llvm", help="rename the LLVM that comgr links to")
+    command.add_argument("library")
+
+    command = commands.add_parser("private-libelf", help="rename the libelf that ROCR links to")
+    command.add_argument("library")
+
+    command = commands.add_parser("drop-dependency", help="replace a library by a stub")
+    command.add_argument("library")
+    command.add_argument("dependency")
+    command.add_argument("--symbols", nargs="+", required=True, metavar="PATTERN")
+    command.add_argument("--stub", required=True, help="a function of rocm-compat")
+
+    command = commands.add_parser("stand-in", help="replace one import")
+    command.add_argument("library")
+    command.add_argument("symbol")
+    command.add_argument("replacement", help="a function of rocm-compat")
+
+    command = commands.add_parser("weaken", help="let a library load without some imports")
+    command.add_argument("library")
+    command.add_argument("symbols", metavar="PATTERN")
+
+    command = commands.add_parser("bind-to-ours", help="keep a library from using another ROCm")
+    command.add_argument("library")
+
+    command = commands.add_parser("compact", help="after the last edit, remove what they left")
+    command.add_argument("library")
+
+    command = commands.add_parser("headers", help="unpack a package's headers, to compile with")
+    command.add_argument("deb", type=Path)
+    command.add_argument("folder", type=Path)
+
+    command = commands.add_parser("guard", help="have a library call another as it loads")
+    command.add_argument("library")
+    command.add_argument("guard", help="the soname of a file beside it")
+    command.add_argument("function", help="which must pass the call on to rocm-compat")
+
+    command = commands.add_parser("own-hip", help="have a library open the HIP beside it")
+    command.add_argument("library")
+
+    command = commands.add_parser("ignore", help="keep a library from reading some variables")
+    command.add_argument("library")
+    command.add_argument("variables", nargs="+")
+
+    command = commands.add_parser("silence-leaks", help="remove ROCR's warnings at exit")
+    command.add_argument("library")
+
+    command = commands.add_parser("pci-ids", help="copy out ROCR's table of PCI ids")
+    command.add_argument("library")
+
+    command = commands.add_parser("split", help="cut the device code out of a library")
+    command.add_argument("library")
+    command.add_argument("--package", required=True, help="its kernels are in PACKAGE-<gfx>")
+    command.add_argument("--source-id", required=True, help="such as the source's sha256")
+    command.add_argument(
+        "--tensile", action="store_true", help="it is rocBLAS, with Tensile inside"
+    )
+
+    command = commands.add_parser("pack", help="write one target's pack for a split library")
+    command.add_argument("library")
+    command.add_argument("device_code", nargs="+", type=Path, help="in link order")
+    command.add_argument("--source-id", required=True)
+    command.add_argument(
+        "--same-code", default="", metavar="TARGETS", help="all that get this code, with spaces"
+    )
+    _add_target(command)
+
+    command = commands.add_parser("tensile", help="install one target's Tensile files")
+    command.add_argument("folder", type=Path, help="where they were unpacked")
+    _add_target(command)
+
+    command = commands.add_parser("self-test", help="add the manifest and post-link script")
+    for option in ("--binaries", "--dlopen", "--files"):
+        command.add_argument(option, nargs="+", default=[], metavar="PATTERN")
+    command.add_argument("--gfx")
+    return parser
+
+
+def _the_library(prefix: Path, pattern: str) -> Path:
+    found = {path.resolve() for path in prefix.glob(pattern)}
+    if len(found) != 1:
+        raise HelperError(f"{pattern} must match one library, and matches {len(found)}")
+    return found.pop()
+
+
+def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
+    """Returns the edits made to Debian's files."""
+    match args.command:
+        case "repackage":
+            files = repackage.unpack(prefix, args.only, args.skip)
+            return list(repackage.relocate(files))
+        case "unpack":
+            repackage.unpack(args.folder, args.only, [])
+            return []
+        case "headers":
+            debian.unpack(args.deb, args.folder, lambda path: path.startswith("include/"))
+            return []
+        case "tensile":
+            from repack import tensile  # Only this recipe installs msgpack.
+
+            return list(tensile.install(args.folder, prefix, args.gfx, _relabel(args)))
+        case "self-test":
+            self_test.add_self_test(
+                prefix,
+                os.environ["PKG_NAME"],
+                os.environ["PKG_VERSION"],
+                binaries=args.binaries,
+                dlopen=args.dlopen,
+                files=args.files,
+                gfx=args.gfx,
+            )
+            return []
+    library = _the_library(prefix, args.library)
+    match args.command:
+        case "private-llvm":
+            return private_libraries.privatize_llvm(library)
+        case "private-libelf":
+            return private_libraries.privatize_libelf(library)
+        case "drop-dependency":
+            names = floors.drop_dependencies(library, [args.dependency], args.symbols, args.stub)
+            edit = f"{library.name}: {len(names)} imports of {args.dependency} bind to {args.stub}"
+            return [edit] if names else []
+        case "stand-in":
+            floors.stand_in(library, args.symbol, args.replacement)
+            return [f"{library.name}: the import of {args.symbol} binds to {args.replacement}"]
+        case "weaken":
+            weaken_imports(library, args.symbols)
+            return [f"{library.name}: the imports {args.symbols} are weak"]
+        case "bind-to-ours":
+            floors.bind_to_ours(library)
+            return []
+        case "compact":
+            elf = Elf.read(library)
+            compact(elf)
+            elf.write(library)
+            return []
+        case "guard":
+            search_own_folder(library.with_name(args.guard))
+            redirect_imports(library, {floors.ON_LOAD: args.function})
+            add_needed(library, args.guard)
+            return [f"{library.name}: calls {args.guard} as it loads"]
+        case "own-hip":
+            return texts.open_own_hip(library, _the_library(prefix, "lib/libamdhip64.so.*"))
+        case "ignore":
+            return texts.ignore_variables(library, args.variables)
+        case "silence-leaks":
+            return texts.silence_leak_warnings(library)
+        case "pci-ids":
+            return pci_ids.write(library)
+        case "split":
+            return split.split(library, prefix, args.package, args.source_id, args.tensile)
+        case _:
+            code, relabel = args.device_code, _relabel(args)
+            pack = kernel_pack.write_pack(
+                library, prefix, args.gfx, args.source_id, code, relabel, args.same_code.split()
+            )
+            what = relabel or f"{args.gfx} code"
+            return [f"{pack.name}: from {library.name}, its {what}, without debug information"]
+
+
+def main() -> None:
+    args = _parser().parse_args()
+    try:
+        notice.record(_run(args, Path(os.environ["PREFIX"])))
+    except HelperError as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()

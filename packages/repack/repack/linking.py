@@ -1,0 +1,59 @@
+"""Changes what a library links to."""
+
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from repack import HelperError
+from repack.elf import Elf
+from repack.symbol_versions import unversion
+
+
+def patchelf(library: Path, *arguments: str) -> str:
+    result = subprocess.run(["patchelf", *arguments, library], capture_output=True, text=True)
+    if result.returncode:
+        raise HelperError(f"patchelf failed on {library.name}: {result.stderr.strip()}")
+    return result.stdout
+
+
+def needed(library: Path) -> list[str]:
+    return patchelf(library, "--print-needed").split()
+
+
+def add_needed(library: Path, soname: str) -> None:
+    if soname not in needed(library):
+        patchelf(library, "--add-needed", soname)
+
+
+def search_own_folder(library: Path) -> str:
+    """For a program, that is the lib/ beside its folder. Returns the search path."""
+    rpath = "$ORIGIN/../lib" if library.parent.name == "bin" else "$ORIGIN"
+    # DT_RPATH, unlike DT_RUNPATH, is inherited and wins over LD_LIBRARY_PATH.
+    patchelf(library, "--force-rpath", "--set-rpath", rpath)
+    return rpath
+
+
+def weaken_imports(library: Path, pattern: str) -> None:
+    """Let the library load where these are missing."""
+    elf = Elf.read(library)
+    symbols = [s for s in elf.dynamic_symbols() if not s.defined and fnmatchcase(s.name, pattern)]
+    if not symbols:
+        raise HelperError(f"{library.name} imports nothing that matches {pattern}")
+    for symbol in symbols:
+        elf.weaken(symbol)
+    elf.write(library)
+
+
+def redirect_imports(library: Path, replacements: Mapping[str, str]) -> None:
+    """Point imports at other symbols, of whatever version."""
+    elf = Elf.read(library)
+    unversion(elf, replacements)
+    elf.write(library)
+    renames = "".join(f"{old} {new}\n" for old, new in replacements.items() if old != new)
+    if renames:
+        with tempfile.NamedTemporaryFile("w") as table:
+            table.write(renames)
+            table.flush()
+            patchelf(library, "--rename-dynamic-symbols", table.name)

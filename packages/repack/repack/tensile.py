@@ -1,0 +1,75 @@
+"""Installs one target's Tensile files. docs/tensile.md explains the edits."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgpack
+
+from repack import HelperError
+from repack.relabel import Relabel
+
+_INDEX = "TensileLibrary_lazy_{}.dat"
+# Read by packages/kernel-loader/tensile_names.cpp.
+_ORIGIN_FILE = "lib/hip-kernels/{}/tensile-origin"
+# Its tuned SGEMM overwrites registers that it still needs, when only A is transposed.
+_WRONG_WHEN_TUNED = "gfx803"
+
+
+def _never_preloaded(node: Any) -> Any:
+    """rocblas_initialize() reads, and needs, every file whose name starts with TensileLibrary."""
+    if isinstance(node, list):
+        return [_never_preloaded(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    if node.get("type") == "Placeholder":
+        return node | {"value": f"./{node['value']}"}
+    return {key: _never_preloaded(value) for key, value in node.items()}
+
+
+def merged_index(indexes: Mapping[str, Any], origin: str) -> Any:
+    """The origin's index, with the tuned rows of every other target too.
+
+    rocBLAS reads only the index of the GPU that is used first, for all GPUs.
+    """
+    rows = []
+    for name, index in sorted(indexes.items()):
+        *tuned, fallback = index["library"]["rows"]
+        conditions = [row["predicate"]["type"] for row in (*tuned, fallback)]
+        if conditions != [*["AMDGPU"] * len(tuned), "TruePred"]:
+            raise HelperError(f"{_INDEX.format(name)} is not tuned rows and then a fallback")
+        if name != _WRONG_WHEN_TUNED:
+            rows += tuned if name == origin else _never_preloaded(tuned)
+    library = indexes[origin]["library"]
+    return indexes[origin] | {"library": library | {"rows": [*rows, library["rows"][-1]]}}
+
+
+def install(unpacked: Path, prefix: Path, gfx: str, relabel: Relabel | None) -> Iterator[str]:
+    """Move the files from `unpacked`, which also has every target's index. Yields the edits."""
+    origin = relabel.origin if relabel else gfx
+    start, _, end = _INDEX.partition("{}")
+    index_files = sorted(unpacked.glob(f"lib/rocblas/*/library/{_INDEX.format('*')}"))
+    indexes = {
+        file.name.removeprefix(start).removesuffix(end): msgpack.unpackb(file.read_bytes())
+        for file in index_files
+    }
+    if origin not in indexes:
+        raise HelperError(f"Debian's rocBLAS has no Tensile files for {origin}")
+    source = index_files[0].parent
+    folder = prefix / source.relative_to(unpacked)
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in source.glob(f"*{origin}[.-]*"):
+        if file.match(f"*_Dijk_{_WRONG_WHEN_TUNED}.*"):
+            yield f"{file.name}: left out, for the fallback kernels"
+            continue
+        if relabel and file.suffix != ".dat":
+            file.write_bytes(relabel.file(file.read_bytes()))
+        file.rename(folder / (relabel.name(file.name) if relabel else file.name))
+    index = merged_index(indexes, origin)
+    (folder / _INDEX.format(gfx)).write_bytes(msgpack.packb(index))
+    yield f"{_INDEX.format(gfx)}: has the tuned rows of the other targets too"
+    if relabel:
+        origin_file = prefix / _ORIGIN_FILE.format(gfx)
+        origin_file.parent.mkdir(parents=True, exist_ok=True)
+        origin_file.write_text(f"{origin}\n")
+        yield f"the Tensile files: {relabel}"

@@ -1,5 +1,0 @@
-import sys
-
-from rocm_stack.cli import main
-
-sys.exit(main())

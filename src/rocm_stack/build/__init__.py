@@ -1,0 +1,1 @@
+"""From recipes to packages in the cache: the plan, the three builders, and export."""

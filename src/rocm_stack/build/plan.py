@@ -1,0 +1,100 @@
+"""Orders the builds, and names each by a hash of everything that goes into it."""
+
+import difflib
+import hashlib
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+
+from rocm_stack.build.recipes import Package
+from rocm_stack.config.variants import Variants
+from rocm_stack.system.errors import UsageError
+
+HASH_LENGTH = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Build:
+    package: Package
+    rocm: str
+    inputs_hash: str
+    dependencies: tuple["Build", ...]
+    """The packages of ours that it needs, directly or not."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.package.name}-{self.inputs_hash}"
+
+    def values(self, variants: Variants) -> dict[str, str]:
+        """The variant keys to build it with."""
+        variant = self.package.variant
+        values = variants.values(self.rocm) | {"inputs_hash": self.inputs_hash}
+        if gfx := variant.get("gfx_target"):
+            values |= variants.targets[gfx].variant_keys
+        if "included_targets" in variant:
+            values["included_targets"] = variant["included_targets"]
+        return values
+
+    def __str__(self) -> str:
+        return f"{self.package.name} {self.package.version}"
+
+
+def _file_hashes(source: Path) -> Iterator[tuple[str, str]]:
+    files = sorted(source.rglob("*")) if source.is_dir() else [source]
+    for file in files:
+        name = file.relative_to(source)
+        if file.is_file() and "__pycache__" not in name.parts:
+            yield str(name), hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+def inputs_hash(package: Package, dependencies: Iterable[Build]) -> str:
+    """Contents only, never places or times, so that every clone agrees."""
+    inputs = [
+        [list(_file_hashes(source)) for source in (package.recipe, *package.local_sources)],
+        dict(package.variant),
+        sorted(dependency.key for dependency in dependencies),
+    ]
+    return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()[:HASH_LENGTH]
+
+
+def order(packages: Sequence[Package], rocm: str) -> list[Build]:
+    """One ROCm version's builds, each after its dependencies."""
+    by_name = {package.name: package for package in packages}
+    graph = {name: sorted(package.needs & by_name.keys()) for name, package in by_name.items()}
+    try:
+        names = list(TopologicalSorter(graph).static_order())
+    except CycleError as error:
+        raise UsageError(
+            f"These packages need each other: {' -> '.join(error.args[1])}.",
+            "remove one of those requirements from its recipe.",
+        ) from None
+    builds: dict[str, Build] = {}
+    for name in names:
+        needed = with_dependencies(builds[other] for other in graph[name])
+        builds[name] = Build(by_name[name], rocm, inputs_hash(by_name[name], needed), tuple(needed))
+    return list(builds.values())
+
+
+def with_dependencies(builds: Iterable[Build]) -> list[Build]:
+    """Each once, after its dependencies."""
+    ordered = (each for build in builds for each in (*build.dependencies, build))
+    return list({build.key: build for build in ordered}.values())
+
+
+def named(builds: Sequence[Build], names: Collection[str]) -> list[Build]:
+    """The builds with these recipe or package names."""
+    chosen = []
+    for name in names:
+        word = Path(name).name.lower()  # A shell completes recipes/ggml/.
+        found = [b for b in builds if word in (b.package.recipe.name, b.package.name)]
+        if not found:
+            recipes = sorted({build.package.recipe.name for build in builds})
+            close = difflib.get_close_matches(word, recipes, n=1)
+            raise UsageError(
+                f"There is no recipe '{name}'." + (f" Did you mean {close[0]}?" if close else ""),
+                f"choose from: {', '.join(recipes)}.",
+            )
+        chosen += found
+    return chosen

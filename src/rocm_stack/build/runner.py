@@ -1,0 +1,170 @@
+"""Runs a builder for the builds that the cache lacks."""
+
+import os
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from rocm_stack.build.builders import Builder, set_up
+from rocm_stack.build.export.contents import check_contents
+from rocm_stack.build.indexing import link_into
+from rocm_stack.build.plan import Build, inputs_hash
+from rocm_stack.build.shelf import DEFAULT_BUILDER, Shelf
+from rocm_stack.config.variants import Variants
+from rocm_stack.system.cache import Cache, locked
+from rocm_stack.system.console import say
+from rocm_stack.system.credentials import UNWRAPPED, redact_traces
+from rocm_stack.system.errors import StackError
+from rocm_stack.system.process import Job, first_to_end
+from rocm_stack.system.scratch import empty, scratch
+
+# Splitting a library of a gigabyte takes the most.
+_MEMORY_PER_BUILD = 3 << 30
+# The user's toolchain settings must not reach a build whose hash knows nothing of them.
+_KEPT_OUT = (
+    *("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CPATH", "LIBRARY_PATH"),
+    *("LD_LIBRARY_PATH", "LD_PRELOAD", "PYTHONPATH"),
+    # These would hide the virtual GPU from the recipes' tests.
+    *("ROCR_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"),
+)
+_KEPT_OUT_PREFIXES = (
+    "CMAKE_",
+    "CCACHE_",
+    "HIP",
+    "ROCM_PATH",
+    "HSA_",
+    "ROCBLAS_",
+    "RATTLER_BUILD_",
+    "ROCM_VGPU_",
+    "GGML_",
+)
+
+
+Audit = Callable[[Path, Sequence[Path], Cache], None]
+"""Raises unless a new package is fit to join these others."""
+
+
+def build_missing(builds: Sequence[Build], variants: Variants, shelf: Shelf, audit: Audit) -> None:
+    cache = shelf.cache
+    with locked(cache.root / "work.lock", "the build folder") as lock, scratch(cache.work) as work:
+        # Another command may have built some while we waited.
+        waiting = shelf.missing(builds)
+        total, running = len(waiting), dict[Job, Build]()
+        retried: set[Build] = set()
+        builder = set_up(shelf.builder, cache, lock)
+        workers = _workers() if builder.runs_side_by_side else 1
+        try:
+            while waiting or running:
+                if build := next_build(waiting, running.values(), workers):
+                    waiting.remove(build)
+                    say(f"[{total - len(waiting)}/{total}] {build}")
+                    running[_start(build, variants, shelf, builder, work, lock)] = build
+                    continue
+                job = first_to_end(running)
+                if _lost_a_race(job) and running[job] not in retried:
+                    retried.add(build := running.pop(job))
+                    _clear(job.writes_to, work)
+                    waiting.insert(0, build)
+                    continue
+                job.finish()
+                _keep(running[job], builds, job.writes_to, shelf, audit)
+                _clear(job.writes_to, work)
+                say(f"  {running.pop(job)}: built, tested and audited in {job.elapsed}")
+        finally:
+            for job in running:
+                job.stop()
+            if package_cache := builder.environment.get("CONDA_PKGS_DIRS"):
+                redact_traces(Path(package_cache))
+
+
+def _clear(folder: Path, work: Path) -> None:
+    empty(folder)
+    if folder != work:
+        with suppress(OSError):
+            folder.rmdir()
+
+
+def _lost_a_race(job: Job) -> bool:
+    """Two rattler-builds may unpack the same new package, one while the other links its files."""
+    return job.child.returncode != 0 and b"dependencies: failed to link" in job.log.read_bytes()
+
+
+def _workers() -> int:
+    # One more than the cores, since a build often waits for the disk or for its audit.
+    cores = os.process_cpu_count() or 1
+    return min(cores + 1, psutil.virtual_memory().total // _MEMORY_PER_BUILD, 4)
+
+
+def _compiles(build: Build) -> bool:
+    """Then it uses every core, and runs alone."""
+    return "ccache" in build.package.needs
+
+
+def next_build(waiting: Sequence[Build], running: Collection[Build], workers: int) -> Build | None:
+    """The one to start now, if any. Quick builds go first, so that a failure shows early."""
+    unfinished = {build.key for build in (*waiting, *running)}
+    ready = [b for b in waiting if not any(d.key in unfinished for d in b.dependencies)]
+    if not running:
+        return min(ready, key=_compiles)
+    if len(running) >= workers or any(map(_compiles, running)):
+        return None
+    return next((build for build in ready if not _compiles(build)), None)
+
+
+def _start(
+    build: Build, variants: Variants, shelf: Shelf, builder: Builder, folder: Path, lock: int
+) -> Job:
+    cache = shelf.cache
+    # A compile has the same paths every time, so that ccache knows it again.
+    work = folder if _compiles(build) else folder / build.inputs_hash
+    # Builders take our packages from their output folder, which holds only the right builds.
+    link_into(work, shelf.files(build.dependencies))
+    return Job(
+        f"Building {build.package.name}",
+        builder.command(build, variants, work),
+        cache.logs / f"{shelf.place(build)}.log",
+        writes_to=work,
+        environment={**_environment(cache, work), **builder.environment},
+        lock=lock,
+    )
+
+
+def _keep(build: Build, plan: Sequence[Build], work: Path, shelf: Shelf, audit: Audit) -> None:
+    """Move the package to the cache, if it passes its audit."""
+    package, cache = build.package, shelf.cache
+    made = [*work.glob(f"*/{package.name}-{package.version}-*h{build.inputs_hash}_*.conda")]
+    if len(made) != 1:
+        raise StackError(
+            f"The recipe {package.recipe.name} made no package with its inputs_hash.",
+            "give it a build string like those of the other recipes.",
+        )
+    if inputs_hash(package, build.dependencies) != build.inputs_hash:
+        raise StackError(
+            f"The files of {package.name} changed during its build.", "run this again."
+        )
+    if shelf.builder != DEFAULT_BUILDER:
+        check_contents(package, made[0])
+
+    audit(made[0], shelf.files(other for other in plan if other.rocm == build.rocm), cache)
+    cache.keep_package(shelf.place(build), made[0])
+
+
+def _environment(cache: Cache, work: Path) -> dict[str, str]:
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in _KEPT_OUT and not name.startswith(_KEPT_OUT_PREFIXES)
+    }
+    (work / "tmp").mkdir()
+    return kept | {
+        "ROCM_STACK_CACHE": str(cache.root),
+        "NO_COLOR": "1",
+        **UNWRAPPED,
+        "RATTLER_CACHE_DIR": str(cache.rattler),
+        # Test environments are then on the cache's disk, and go with the build folder.
+        "TMPDIR": str(work / "tmp"),
+        # A package is the same whatever GPU the build machine has. Its tests use a virtual one.
+        "ROCM_STACK_SELFTEST": "off",
+    }

@@ -1,0 +1,1 @@
+"""From the cache to a channel: its index, reuse, shards and publishing."""

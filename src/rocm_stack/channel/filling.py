@@ -1,0 +1,68 @@
+"""The build command: from recipes to a channel."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from rocm_stack import sources
+from rocm_stack.build import plan, recipes
+from rocm_stack.build.plan import Build
+from rocm_stack.build.shelf import Shelf
+from rocm_stack.channel import repodata, updating
+from rocm_stack.channel.ledger import Ledger
+from rocm_stack.config.variants import Variants
+from rocm_stack.system.console import say
+from rocm_stack.system.errors import UsageError
+
+
+def plan_builds(
+    variants: Variants, rocm: str, gfx: Sequence[str], folder: Path | None
+) -> list[Build]:
+    """Every build for these targets, in order."""
+    in_channel = {
+        record["name"].removeprefix("rocm-")
+        for record in (repodata.records(folder) if folder else {}).values()
+        if record["version"] == rocm
+    }
+    # rocm-all-targets takes in the targets that the channel already has.
+    targets = sorted({*gfx, *(in_channel & set(variants.targets_of(rocm)))})
+    return plan.order(recipes.render(variants, rocm, targets), rocm)
+
+
+def asked_for(
+    variants: Variants,
+    gfx: str | None,
+    rocm: str | None,
+    names: Collection[str],
+    folder: Path | None,
+) -> list[Build]:
+    """The named recipes, or all, for what --gfx and --rocm say. Without what they need."""
+    builds = []
+    for version, targets in variants.select_matrix(gfx, variants.select_rocm(rocm)).items():
+        everything = plan_builds(variants, version, targets, folder)
+        ours = [b for b in everything if b.package.variant.get("gfx_target") in (None, *targets)]
+        builds += plan.named(ours, names) if names else ours
+    return builds
+
+
+def make(
+    builds: Sequence[Build], variants: Variants, shelf: Shelf, folder: Path, mirror: str | None
+) -> None:
+    """Fetch, build what is missing, and bring the channel up to date."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is not a folder.", "pass another --channel.")
+    if Ledger.read(folder).is_published:
+        if not {build.key for build in builds} <= repodata.builds(folder).keys():
+            raise updating.refusal(folder)
+        say(f"{folder} is a published channel, and has all {len(builds)} packages.")
+        return
+    if missing := shelf.missing(builds):
+        # Slow to import, and mostly not needed.
+        from rocm_stack.audit.new_package import require_clean
+        from rocm_stack.build.runner import build_missing
+
+        versions = list(dict.fromkeys(build.rocm for build in missing))
+        downloads = {sha256 for build in missing for sha256 in build.package.downloads}
+        sources.fetch(variants, shelf.cache, versions, mirror, only=downloads, verify=True)
+        build_missing(builds, variants, shelf, require_clean)
+    updating.update(folder, shelf.files(builds))
+    say(f"{folder} is up to date: {len(builds)} packages, {len(missing)} of them new.")

@@ -1,0 +1,45 @@
+"""The manual's table of targets. The tests take their cases from the same rows."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from rocm_stack.config.derived.hardware_records import FOLDER, HardwareRun, read_runs
+from rocm_stack.config.targets import Target
+from rocm_stack.config.variants import Variants
+
+
+def support_table(variants: Variants) -> str:
+    versions = variants.rocm_versions[::-1]
+    head = ["Target", "Cards", "Support", "rocBLAS code", "ggml code"]
+    head += [*(f"ROCm {version}" for version in versions), "Run on hardware"]
+    runs = read_runs(variants)
+    rows = [
+        [
+            *(target.name, ", ".join(target.cards), target.support),
+            *(target.rocblas_from or "Debian's", target.ggml_from or "compiled"),
+            *(_tested(target, version) for version in versions),
+            _on_hardware(run for run in runs if run.target == target.name),
+        ]
+        for target in variants.targets.values()
+    ]
+    return "".join(f"| {' | '.join(row)} |\n" for row in [head, ["---"] * len(head), *rows])
+
+
+def _tested(target: Target, version: str) -> str:
+    if version not in target.rocm:
+        return "no packages"
+    if version not in target.model_tested:
+        return "BLAS, sample"
+    return "BLAS, tokens" if target.virtual_ggml else "BLAS, offload"
+
+
+def _on_hardware(runs: Iterable[HardwareRun]) -> str:
+    def plain(text: str) -> str:
+        # A record comes from someone else's machine, and its text must not become markup.
+        return " ".join(re.findall(r"[A-Za-z0-9.+/-]+", text))
+
+    def link(run: HardwareRun) -> str:
+        return f"[{plain(run.card)}, ROCm {plain(run.rocm)}](../{FOLDER}/{quote(run.file.name)})"
+
+    return "; ".join(dict.fromkeys(map(link, runs))) or "no record"

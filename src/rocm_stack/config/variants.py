@@ -1,0 +1,123 @@
+"""The variant files: which ROCm versions and gfx targets exist, and each version's keys."""
+
+import difflib
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from packaging.version import Version
+
+from rocm_stack.config.target_names import target_names
+from rocm_stack.config.targets import Target, read_targets, require_known
+from rocm_stack.config.variant_schema import read_values
+from rocm_stack.config.yaml_file import read_item
+from rocm_stack.system.errors import UsageError
+
+CONFIG_FILE = "conda_build_config.yaml"
+
+
+@dataclass(frozen=True)
+class Variants:
+    root: Path
+    targets: Mapping[str, Target]
+    shared_keys: Mapping[str, str]
+    version_keys: Mapping[str, Mapping[str, str]]
+
+    @classmethod
+    def load(cls, root: Path) -> "Variants":
+        config = read_item(root / CONFIG_FILE)
+        shared = read_values(config, root)
+        files = (_read_version(path, root) for path in (root / "variants").glob("rocm-*.yaml"))
+        versions = dict(sorted(files, key=lambda file: Version(file[0])))
+        targets = read_targets(root / "variants" / "targets.yaml", list(versions))
+        require_known(config["rocm_version"], versions, "has no file in variants/")
+        require_known(config["gfx_target"], targets, "is not in variants/targets.yaml")
+        return cls(root, targets, shared, versions)
+
+    @property
+    def rocm_versions(self) -> tuple[str, ...]:
+        """Oldest first."""
+        return tuple(self.version_keys)
+
+    @property
+    def default_rocm(self) -> str:
+        return self.shared_keys["rocm_version"]
+
+    @property
+    def default_gfx(self) -> str:
+        return self.shared_keys["gfx_target"]
+
+    def file_of(self, rocm: str) -> Path:
+        return self.root / "variants" / f"rocm-{rocm}.yaml"
+
+    def values(self, rocm: str) -> dict[str, str]:
+        return {**self.shared_keys, **self.version_keys[rocm]}
+
+    def targets_of(self, rocm: str) -> list[str]:
+        return [name for name, target in self.targets.items() if rocm in target.rocm]
+
+    def select_rocm(self, text: str | None) -> list[str]:
+        known = self.rocm_versions
+        return select(self.default_rocm if text is None else text, "ROCm version", known, known)
+
+    def select_gfx(self, text: str | None, rocm: str) -> list[str]:
+        return self.select_matrix(text, [rocm])[rocm]
+
+    def select_matrix(self, text: str | None, versions: Sequence[str]) -> dict[str, list[str]]:
+        """Each version's share of the targets. One that none of them has is an error."""
+        built = [name for name, target in self.targets.items() if {*target.rocm} & {*versions}]
+        cards = {name: target.cards for name, target in self.targets.items()}
+        if text is None and self.default_gfx not in built:
+            raise UsageError(
+                f"ROCm {' or '.join(versions)} has no packages for {self.default_gfx}, "
+                f"the gfx_target in {CONFIG_FILE}.",
+                f"pass --gfx with any of: {', '.join(built)}.",
+            )
+        text = self.default_gfx if text is None else text
+        names = select(" ".join(target_names(text, cards)) or text, "gfx target", cards, built)
+        for name in names:
+            if name not in built:
+                others = self.targets[name].rocm
+                other_version = f"pass --rocm {others[-1]}, which has it, or " if others else ""
+                raise UsageError(
+                    f"ROCm {' or '.join(versions)} has no packages for {name}.",
+                    f"{other_version}choose from: {', '.join(built)}.",
+                )
+        shares = {rocm: [n for n in names if rocm in self.targets[n].rocm] for rocm in versions}
+        return {rocm: share for rocm, share in shares.items() if share}
+
+    def best_rocm(self, gfx: Collection[str | None]) -> str:
+        """The version that has the most of these targets: the default, else the newest."""
+        versions = [self.default_rocm, *reversed(self.rocm_versions)]
+        return max(versions, key=lambda rocm: len({*gfx} & {*self.targets_of(rocm)}))
+
+
+def select(text: str, kind: str, known: Collection[str], offered: Collection[str]) -> list[str]:
+    choices = f"choose from: {', '.join([*offered, 'all'])}."
+    names: list[str] = []
+    for word in re.findall(r"[^\s,;]+", text):
+        name = word.lower()
+        if name != "all" and name not in known:
+            close = difflib.get_close_matches(name, known, n=1)
+            guess = f" Did you mean {close[0]}?" if close else ""
+            raise UsageError(f"Unknown {kind} '{word}'.{guess}", choices)
+        names += offered if name == "all" else [name]
+    if not names:
+        raise UsageError(f"'{text}' names no {kind}.", choices)
+    return list(dict.fromkeys(names))
+
+
+def _read_version(path: Path, root: Path) -> tuple[str, dict[str, str]]:
+    file = read_item(path)
+    values = read_values(file, root)
+    declared = file["rocm_version"]
+    version = declared.text()
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+)+", version):
+        raise declared.error(f"is {version}, not a version such as 7.2")
+    if path.name != f"rocm-{version}.yaml":
+        raise declared.error(
+            f"is {version}, which is not the version in the file's name",
+            "correct the version or the name, or move the file out of variants/.",
+        )
+    return version, values

@@ -1,0 +1,103 @@
+"""Downloads one file: resumed, bounded in size, and verified before it gets its name."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich import progress
+from rich.filesize import decimal
+
+from rocm_stack.sources.lock_file import Source
+from rocm_stack.sources.store import is_cached, partial_folder, sha256_of, size_of
+from rocm_stack.sources.transport import Client, retrying
+from rocm_stack.system.cache import Cache, locked
+from rocm_stack.system.console import console, say
+
+# Stands in for the size of a file that is not locked yet.
+_LARGEST_UNKNOWN = 2_000_000_000
+
+
+class MismatchError(Exception):
+    """The server sent another file than the one expected. The text says how it differs."""
+
+
+@dataclass(frozen=True)
+class Remote:
+    name: str
+    url: str
+    size: int | None
+    sha256: str | None
+
+
+def download_source(client: Client, url: str, source: Source, cache: Cache) -> None:
+    name = f"{source.package} {source.version}"
+    path = cache.downloads / source.cached_name
+    part = partial_folder(cache) / source.sha256
+    with locked(part.with_suffix(".lock"), f"the download of {name}"):
+        if is_cached(cache, source, verify=True):
+            return
+        if path.exists():
+            say(f"The cached copy of {name} is damaged.")
+            path.unlink()
+        download(client, Remote(name, url, source.size, source.sha256), part)
+        part.replace(path)
+
+
+def download(client: Client, remote: Remote, part: Path) -> None:
+    """Complete the file `part`. Its bytes survive an interruption, but not a mismatch."""
+    resumed = size_of(part) > 0
+    try:
+        with _progress(remote, size_of(part)) as show:
+            retrying(lambda: _append(client, remote, part, show), lambda: size_of(part))
+        _verify(remote, part)
+    except MismatchError:
+        part.unlink(missing_ok=True)
+        if not resumed:
+            raise
+        # The fault may lie in the bytes that an earlier run left.
+        download(client, remote, part)
+
+
+def _append(client: Client, remote: Remote, part: Path, show: Callable[[int], None]) -> None:
+    limit = remote.size or _LARGEST_UNKNOWN
+    if size_of(part) >= limit:
+        return
+    with client.open(remote.url, size_of(part)) as body, part.open("ab") as file:
+        done = file.truncate(body.start)
+        for block in body.blocks:
+            done += len(block)
+            if done > limit:
+                raise MismatchError(f"it is larger than the expected {limit} bytes")
+            file.write(block)
+            show(done)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _verify(remote: Remote, part: Path) -> None:
+    if remote.size is not None and size_of(part) != remote.size:
+        raise MismatchError(f"it has {size_of(part)} bytes, not {remote.size}")
+    if remote.sha256 is not None and (found := sha256_of(part)) != remote.sha256:
+        raise MismatchError(f"its sha256 checksum is {found[:12]}..., not {remote.sha256[:12]}...")
+
+
+@contextmanager
+def _progress(remote: Remote, done: int) -> Iterator[Callable[[int], None]]:
+    size = f" ({decimal(remote.size)})" if remote.size else ""
+    resuming = f", resuming at {decimal(done)}" if done else ""
+    say(f"Downloading {remote.name}{size}{resuming}")
+    if not console.is_terminal:
+        yield lambda _: None
+        return
+    with progress.Progress(
+        progress.BarColumn(),
+        progress.DownloadColumn(),
+        progress.TransferSpeedColumn(),
+        progress.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+    ) as bar:
+        task = bar.add_task(remote.name, total=remote.size, completed=done)
+        yield lambda completed: bar.update(task, completed=completed)

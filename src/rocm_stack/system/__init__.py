@@ -1,0 +1,1 @@
+"""What every part of the tool stands on: errors, messages, processes and the cache."""

@@ -1,0 +1,77 @@
+"""Builds tiny real libraries and manifests, and runs rocm-doctor from the checkout."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parents[3]
+BASE = "int base(void) { return 1; }"
+TOP = "int base(void); int top(void) { return base(); }"
+
+
+def compile_library(
+    file: Path, source: str, *flags: str | Path, rpath: str | None = "$ORIGIN"
+) -> Path:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.unlink(missing_ok=True)
+    link = ["-shared", "-fPIC", f"-Wl,-soname,{file.name},--no-as-needed,-z,relro"]
+    command = [os.environ.get("CC", "cc"), *link, "-o", file, "-xc", "-", "-xnone", *flags]
+    subprocess.run(command, input=source, text=True, check=True)
+    # conda's compiler adds its own prefix to the search path.
+    subprocess.run(["patchelf", "--remove-rpath", file], check=True)
+    if rpath is not None:
+        subprocess.run(["patchelf", "--force-rpath", "--set-rpath", rpath, file], check=True)
+    return file
+
+
+def write_manifest(
+    prefix: Path,
+    package: str,
+    binaries: Sequence[str] = (),
+    dlopen: Sequence[str] = (),
+    gfx: str | None = None,
+    files: Sequence[str] = (),
+) -> Path:
+    contents = {path: (prefix / path).read_bytes() for path in files}
+    manifest = {
+        "format": 1,
+        "package": package,
+        "version": "1.0",
+        "binaries": binaries,
+        "dlopen": dlopen,
+        "gfx": gfx,
+        "files": {
+            path: {"size": len(data), "sha256": hashlib.sha256(data).hexdigest()}
+            for path, data in contents.items()
+        },
+    }
+    file = prefix / "share/rocm-stack/manifests" / f"{package}.json"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps(manifest))
+    return file
+
+
+def doctor(prefix: Path, *arguments: str, **variables: str) -> subprocess.CompletedProcess[str]:
+    """With no variable but these, as under `env -i`."""
+    return subprocess.run(
+        [sys.executable, "-m", "rocm_doctor", "--prefix", prefix, *arguments],
+        env={"PYTHONPATH": str(CHECKOUT / "packages/doctor"), **variables},
+        capture_output=True,
+        text=True,
+    )
+
+
+def processes_with(variable: str) -> list[str]:
+    """The live processes that inherited this NAME=value."""
+    found = []
+    for file in Path("/proc").glob("[0-9]*/environ"):
+        try:
+            if variable.encode() in file.read_bytes().split(b"\0"):
+                found.append(file.parent.name)
+        except OSError:
+            continue
+    return found
