@@ -6,11 +6,15 @@ rocm_version:
 hip_clang_version:
   - "21"
 
+# Where `rocm-stack fetch` has put the sources. It is no input of a package's hash.
+cache:
+  - ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
+
 # Each package comes from the first of these suites that has it.
 debian_suites:
   - forky
 
-# The Debian package that plays each role in the recipes.
+# The Debian package that plays each role in the recipes, beside those of libraries.yaml.
 rocr_deb:
   - libhsa-runtime64-1
 rocr_dev_deb:
@@ -35,16 +39,8 @@ hiprtc_builtins_deb:
   - libhiprtc-builtins6
 rocblas_deb:
   - librocblas4
-rocblas_dev_deb:
-  - librocblas-dev
-roctx_deb:
-  - libroctx64-4
 hipblas_deb:
   - libhipblas2
-hipblas_dev_deb:
-  - libhipblas-dev
-hipblas_common_dev_deb:
-  - libhipblas-common-dev
 rocminfo_deb:
   - rocminfo
 licenses_deb:

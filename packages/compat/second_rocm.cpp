@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <set>
@@ -58,17 +57,19 @@ void replace_older_runtime(const Library &library) {
     });
 }
 
-bool is_rocm(const Library &library) {
-    auto stems = {"libhsa-runtime64", "libamd_comgr", "libamdhip64", "librocblas", "libhipblas"};
-    return std::count(stems.begin(), stems.end(), library.stem);
+// The runtime, or a library that has a package of its name in the environment with this `lib`.
+bool is_rocm(const Library &library, const std::string &lib) {
+    const std::string &stem = library.stem;
+    if (stem == "libhsa-runtime64" || stem == "libamd_comgr" || stem == "libamdhip64") return true;
+    if (stem.rfind("libroc", 0) && stem.rfind("libhip", 0)) return false;
+    return !access((lib + "../share/rocm-stack/manifests/" + stem.substr(3) + ".json").c_str(), F_OK);
 }
 
 bool is_installed_but_not_loaded(const Process &process, const std::string &path) {
     struct stat file, loaded;
     if (stat(path.c_str(), &file)) return false;
     for (const Library &library : process.libraries)
-        if (is_rocm(library) && !stat(library.path.c_str(), &loaded) &&
-            loaded.st_dev == file.st_dev && loaded.st_ino == file.st_ino)
+        if (!stat(library.path.c_str(), &loaded) && loaded.st_dev == file.st_dev && loaded.st_ino == file.st_ino)
             return false;
     return true;
 }
@@ -78,7 +79,7 @@ void report_replacements(const Process &process, const Library &library) {
     static std::set<std::string> reported;
     std::string lines;
     for (const Library &other : process.libraries) {
-        if (!is_rocm(other) || other.soname().find(".so.") == std::string::npos) continue;
+        if (!is_rocm(other, library.folder()) || other.soname().find(".so.") == std::string::npos) continue;
         std::string ours = library.folder() + other.soname();
         if (is_installed_but_not_loaded(process, ours) && reported.insert(ours).second)
             lines += "  " + other.path + " takes the place of " + ours + "\n";

@@ -1,4 +1,4 @@
-// The layouts that helpers/split.py and helpers/kernel_pack.py write, all little-endian.
+// The layouts that repack's split.py and kernel_pack.py write, all little-endian.
 // docs/kernel-packs.md explains them.
 #pragma once
 
@@ -14,6 +14,7 @@ struct Descriptor {
     uint8_t fingerprint[32];
     char library[64]; // its packs are hip-kernels/<gfx>/<library>.pack
     char package[64]; // which come in <package>-<gfx>
+    char install[64]; // which users get by naming <install>-<gfx>
     uint32_t has_data_files; // in that package and in <package>-common, listed in their manifests
 };
 

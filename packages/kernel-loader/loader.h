@@ -1,4 +1,4 @@
-// What the stand-ins for rocBLAS share with the rest of the loader.
+// What the stand-ins for one library's imports share with the rest of the loader.
 #pragma once
 
 #include "library.h"

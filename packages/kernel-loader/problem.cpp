@@ -16,6 +16,10 @@ bool is_installed(const SplitLibrary &library, const std::string &gfx) {
     return !access(library.pack_path(gfx).c_str(), F_OK);
 }
 
+std::string installing(const SplitLibrary &library, const std::string &gfx) {
+    return std::string("conda install ") + library.descriptor.install + "-" + gfx;
+}
+
 // The chip behind the device, whatever HIP takes it for.
 std::string real_target(const SplitLibrary &library, const hipDeviceProp_t &device, const std::string &gfx) {
     for (const Gpu &gpu : library.gpus)
@@ -35,7 +39,7 @@ std::string override_problem(const SplitLibrary &library, const std::string &nam
     return "HSA_OVERRIDE_GFX_VERSION makes " + own + " (" + name + ") pass for " + gfx +
            (has_pack ? ", whose code it cannot safely run" : ", which has no kernels in this environment") +
            ".\nFix: unset " + (variables.empty() ? "HSA_OVERRIDE_GFX_VERSION" : variables) +
-           (is_installed(library, own) ? "" : ", and conda install rocm-" + own);
+           (is_installed(library, own) ? "" : ", and " + installing(library, own));
 }
 
 // rocm-doctor leaves this note, and takes it back when the GPU passes. See docs/self-test.md.
@@ -50,7 +54,7 @@ std::string failed_self_test(const SplitLibrary &library, const hipDeviceProp_t 
     return text.empty() ? own + " (" + device.name + ") has failed its self-test.\nFix: run rocm-doctor" : text;
 }
 
-// Tensile crashes on damage to its files, or computes with it, and only at the GEMM that needs them.
+// A library crashes on damage to such files, or computes with it, and only at the call that needs them.
 std::string data_files_problem(const SplitLibrary &library, const std::string &gfx) {
     if (!library.descriptor.has_data_files) return "";
     std::string package = library.descriptor.package;
@@ -76,7 +80,7 @@ std::string library_problem(const SplitLibrary &library, const hipDeviceProp_t &
         if (!access(manifest_path(library.prefix(), package + "-" + gfx).c_str(), F_OK))
             return "The kernel file " + library.pack_path(gfx) + " is missing" + reinstall(package + "-" + gfx);
         return gfx + " (" + name + ") has no kernels for " + library.descriptor.library +
-               " in this environment.\nFix: conda install rocm-" + gfx;
+               " in this environment.\nFix: " + installing(library, gfx);
     }
     std::string problem = data_files_problem(library, gfx);
     return problem.empty() ? failed_self_test(library, device, own) : problem;

@@ -1,8 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
 project(rocm-vgpu LANGUAGES CXX)
 
-set(TARGETS_JSON "" CACHE FILEPATH "variants/targets.yaml, converted to JSON")
-
 file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp isa/*.cpp preload/*.cpp)
 add_library(rocm-vgpu MODULE ${sources})
 set_target_properties(rocm-vgpu PROPERTIES
@@ -25,7 +23,6 @@ target_link_options(rocm-vgpu PRIVATE
 
 set(home libexec/rocm-vgpu)
 install(TARGETS rocm-vgpu DESTINATION ${home})
-install(FILES ${TARGETS_JSON} DESTINATION ${home} RENAME targets.json)
-install(FILES __main__.py DESTINATION ${home})
+install(FILES targets.json __main__.py DESTINATION ${home})
 install(DIRECTORY rocm_vgpu DESTINATION ${home} PATTERN __pycache__ EXCLUDE)
 install(PROGRAMS bin/rocm-vgpu DESTINATION bin)

@@ -11,4 +11,4 @@ program=$PREFIX/bin/test-backend-ops
 # shellcheck disable=SC2086
 "$CXX" $LDFLAGS -s -pthread test-backend-ops.o -lggml -lggml-base -o "$program"
 never_symlink "$program"
-python -m helpers self-test --binaries bin/test-backend-ops
+repack self-test --binaries bin/test-backend-ops

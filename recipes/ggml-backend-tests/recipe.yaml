@@ -1,6 +1,3 @@
-context:
-  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
-
 package:
   name: ggml-backend-tests
   version: ${{ ggml_version }}
@@ -11,16 +8,10 @@ source:
     patches:
       - patches/0001-leave-out-cases-above-a-size.patch
   - path: ../shared/configure.sh
-  - path: ../../packages/repack/repack
-    target_directory: helpers
 
 build:
   number: ${{ build_number }}
   string: h${{ inputs_hash | default(hash) }}_${{ build_number }}
-  script:
-    env:
-      CCACHE_DIR: ${{ cache }}/ccache
-    file: build.sh
 
 requirements:
   build:
@@ -28,14 +19,9 @@ requirements:
     - ${{ compiler("cxx") }}
     - ${{ stdlib("c") }}
     - ccache
-    - python
-    - python-debian
-    - zstandard
-    - patchelf >=0.18
+    - repack
   host:
     - ggml
-  run:
-    - rocm-doctor
   run_exports:
     - ${{ pin_subpackage("ggml-backend-tests", exact=True) }}
 

@@ -13,8 +13,8 @@ else
     code=("$PREFIX/lib/hip-kernels/$GGML_FROM/libggml-hip.pack")
     code+=(--relabel "$GGML_FROM" --machine "$GFX_MACHINE")
 fi
-python -m helpers pack lib/libggml-hip.so "${code[@]}" --gfx "$GFX_TARGET" --source-id "$SOURCE_ID" \
+repack pack lib/libggml-hip.so "${code[@]}" --gfx "$GFX_TARGET" --source-id "$SOURCE_ID" \
     --same-code "$SAME_CODE"
 # The device libraries are compiled into the kernels.
 cp -r "$BUILD_PREFIX/share/licenses/rocm-device-libs" licenses/
-python -m helpers self-test --gfx "$GFX_TARGET" --files "lib/hip-kernels/$GFX_TARGET/libggml-hip.pack"
+repack self-test --gfx "$GFX_TARGET" --files "lib/hip-kernels/$GFX_TARGET/libggml-hip.pack"

@@ -1,6 +1,3 @@
-context:
-  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
-
 package:
   name: ggml-hip-${{ gfx_target }}
   version: ${{ ggml_version }}
@@ -9,15 +6,12 @@ source:
   - url: file://${{ cache }}/downloads/${{ llama_cpp_python_sha256 }}.tar.gz
     sha256: ${{ llama_cpp_python_sha256 }}
   - path: ../shared/configure.sh
-  - path: ../../packages/repack/repack
-    target_directory: helpers
 
 build:
   number: ${{ build_number }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     env:
-      CCACHE_DIR: ${{ cache }}/ccache
       GGML_CMAKE_ARGS: ${{ ggml_cmake_args }}
       GGML_KERNEL_FLAGS: ${{ ggml_kernel_flags }}
       SOURCE_ID: ${{ llama_cpp_python_sha256 }}
@@ -39,10 +33,7 @@ requirements:
         - ninja
         - hipcc
       else: rocm-device-libs
-    - python
-    - python-debian
-    - zstandard
-    - patchelf >=0.18
+    - repack
   host:
     - ggml-hip
     - if: ggml_from == "source"
@@ -51,7 +42,6 @@ requirements:
   run:
     # ggml hands some matmuls to rocBLAS.
     - rocblas-tensile-${{ gfx_target }}
-    - rocm-doctor
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     - ${{ pin_subpackage("ggml-hip-" ~ gfx_target, exact=True) }}

@@ -11,6 +11,6 @@ flags="--offload-host-only -Xclang -fcuda-include-gpubinary -Xclang $PWD/no-devi
 configure_hip OFF "$flags" -DGGML_CUDA_NO_PEER_COPY=ON
 cmake --build build --target ggml-hip
 "$STRIP" --strip-unneeded build/bin/libggml-hip.so -o "$PREFIX/lib/libggml-hip.so"
-python -m helpers bind-to-ours lib/libggml-hip.so
-python -m helpers split lib/libggml-hip.so --package ggml-hip --source-id "$SOURCE_ID"
-python -m helpers self-test --binaries lib/libggml-hip.so
+repack bind-to-ours lib/libggml-hip.so
+repack split lib/libggml-hip.so --source-id "$SOURCE_ID"
+repack self-test --binaries lib/libggml-hip.so

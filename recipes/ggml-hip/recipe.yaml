@@ -1,6 +1,3 @@
-context:
-  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
-
 package:
   name: ggml-hip
   version: ${{ ggml_version }}
@@ -13,20 +10,17 @@ source:
       - patches/0002-free-nothing-once-hip-is-gone.patch
       - patches/0003-report-a-gpu-that-runs-out-of-memory.patch
   - path: ../shared/configure.sh
-  - path: ../../packages/repack/repack
-    target_directory: helpers
 
 build:
   number: ${{ build_number }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     env:
-      CCACHE_DIR: ${{ cache }}/ccache
       GGML_CMAKE_ARGS: ${{ ggml_cmake_args }}
       SOURCE_ID: ${{ llama_cpp_python_sha256 }}
     file: build.sh
   dynamic_linking:
-    # The helper has set the rpath, and a second pass can corrupt what it edited.
+    # repack has set the rpath, and a second pass can corrupt what it edited.
     binary_relocation: false
 
 requirements:
@@ -38,10 +32,7 @@ requirements:
     - cmake
     - ninja
     - hipcc
-    - python
-    - python-debian
-    - zstandard
-    - patchelf >=0.18
+    - repack
   host:
     - ggml
     - hip-devel
@@ -50,7 +41,6 @@ requirements:
     - rocblas
     - rocm-compat
   run:
-    - rocm-doctor
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     - ${{ pin_subpackage("ggml-hip", exact=True) }}

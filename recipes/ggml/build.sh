@@ -8,4 +8,4 @@ cmake --build build --target ggml
 cmake --install build/ggml --strip
 # Tinyblas has its own copyright holder, named only in its source.
 sed '/^$/q' vendor/llama.cpp/ggml/src/ggml-cpu/llamafile/sgemm.cpp > licenses/tinyblas
-python -m helpers self-test --binaries "lib/libggml*.so"
+repack self-test --binaries "lib/libggml*.so"

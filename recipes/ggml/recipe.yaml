@@ -1,6 +1,3 @@
-context:
-  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
-
 package:
   name: ggml
   version: ${{ ggml_version }}
@@ -13,15 +10,12 @@ source:
       - patches/0002-report-a-backend-that-fails-to-load.patch
       - patches/0003-keep-the-devices-until-the-process-ends.patch
   - path: ../shared/configure.sh
-  - path: ../../packages/repack/repack
-    target_directory: helpers
 
 build:
   number: ${{ build_number }}
   string: h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     env:
-      CCACHE_DIR: ${{ cache }}/ccache
       GGML_CMAKE_ARGS: ${{ ggml_cmake_args }}
     file: build.sh
 
@@ -33,18 +27,15 @@ requirements:
     - ccache
     - cmake
     - ninja
-    - python
-    - python-debian
-    - zstandard
-    - patchelf >=0.18
+    - repack
   host:
     - libgomp
   run:
     - libgomp
-    - rocm-doctor
   run_constraints:
     # conda-forge's builds of these ship their own libggml under the same paths.
-    - whisper.cpp <0a0
+    # A build on this ggml has a build string that starts with rocm.
+    - whisper.cpp * rocm*
     # With the version, since their build strings for ROCm start as ours do.
     - llama.cpp ==${{ llama_cpp_version }} rocm*
   run_exports:

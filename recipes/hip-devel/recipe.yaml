@@ -1,6 +1,3 @@
-context:
-  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
-
 package:
   name: hip-devel
   version: ${{ hip_dev_version }}
@@ -8,35 +5,22 @@ package:
 source:
   - url: file://${{ cache }}/downloads/${{ hip_dev_sha256 }}
     sha256: ${{ hip_dev_sha256 }}
-    file_name: hip_dev.deb
-    target_directory: debs
   - url: file://${{ cache }}/downloads/${{ rocr_dev_sha256 }}
     sha256: ${{ rocr_dev_sha256 }}
-    file_name: rocr_dev.deb
-    target_directory: debs
   - url: file://${{ cache }}/downloads/${{ comgr_dev_sha256 }}
     sha256: ${{ comgr_dev_sha256 }}
-    file_name: comgr_dev.deb
-    target_directory: debs
-  - url: file://${{ cache }}/downloads/${{ licenses_sha256 }}
-    sha256: ${{ licenses_sha256 }}
-    file_name: common-licenses.deb
-  - path: ../../packages/repack/repack
-    target_directory: helpers
 
 build:
   number: ${{ build_number }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     # include/hsa/hsa is a link to its own folder.
-    - python -m helpers repackage --skip include/hsa/hsa
+    - repack repackage --skip include/hsa/hsa
 
 requirements:
   build:
-    - python
-    - python-debian
-    - zstandard
-    - patchelf >=0.18
+    - debian-licenses
+    - repack
   host:
     - hip-runtime-amd
     - rocm-comgr

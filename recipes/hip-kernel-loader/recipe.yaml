@@ -6,8 +6,6 @@ source:
   - path: ../../packages/kernel-loader
   - path: ../../packages/shared
   - path: ../../LICENSE
-  - path: ../../packages/repack/repack
-    target_directory: helpers
 
 build:
   number: ${{ build_number }}
@@ -18,10 +16,7 @@ requirements:
     - ${{ compiler("c") }}
     - ${{ compiler("cxx") }}
     - ${{ stdlib("c") }}
-    - python
-    - python-debian
-    - zstandard
-    - patchelf >=0.18
+    - repack
   host:
     - hip-devel
     - libdeflate
@@ -29,7 +24,6 @@ requirements:
     - rocm-compat
     - zstd
   run:
-    - rocm-doctor
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     # Its ABI changes within a version.

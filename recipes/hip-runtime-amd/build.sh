@@ -2,25 +2,25 @@
 set -euo pipefail
 
 hip="lib/libamdhip64.so.*"
-python -m helpers repackage
-python -m helpers own-hip "$hip"
-python -m helpers own-hip "lib/libhiprtc.so.*"
+repack repackage
+repack own-hip "$hip"
+repack own-hip "lib/libhiprtc.so.*"
 # These say why HIP cannot start, where it would crash or only find no device.
-python -m helpers stand-in "$hip" hsa_init rocm_compat_hsa_init
-python -m helpers stand-in "$hip" hsa_queue_create rocm_compat_queue_create
+repack stand-in "$hip" hsa_init rocm_compat_hsa_init
+repack stand-in "$hip" hsa_queue_create rocm_compat_queue_create
 # Lets HIP load beside an older ROCR with the same soname; rocm-compat then binds it to ours.
-python -m helpers weaken "$hip" "hsa_*"
+repack weaken "$hip" "hsa_*"
 
 # Turns HIP's crashes on missing code or memory into errors. Each major version of HIP has its own.
 major=$(patchelf --print-soname "$PREFIX"/lib/libamdhip64.so.? | tail -c 2)
 guard=libhip_guard.so.$major on_load=hip_guard_${major}_on_load
-python -m helpers headers headers.deb headers
+repack headers dev/* headers
 # shellcheck disable=SC2086  # the flags are lists of words
 "$CXX" $CXXFLAGS $LDFLAGS -Wall -Wextra -Werror -fPIC -fvisibility=hidden -shared \
     -isystem headers/include -D__HIP_PLATFORM_AMD__ -DON_LOAD="$on_load" \
     guard.cpp explain.cpp full_gpu.cpp loaded.cpp -l:librocm_compat.so.1 -lzstd \
     -Wl,-soname,"$guard" -o "$PREFIX/lib/$guard"
-python -m helpers guard "$hip" "$guard" "$on_load"
+repack guard "$hip" "$guard" "$on_load"
 
-python -m helpers self-test --dlopen "lib/libamd_comgr.so.?" \
+repack self-test --dlopen "lib/libamd_comgr.so.?" \
     --binaries "lib/libamdhip64.so.?" "lib/$guard" "lib/libhiprtc*.so.?"

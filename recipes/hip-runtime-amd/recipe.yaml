@@ -1,6 +1,3 @@
-context:
-  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
-
 package:
   name: hip-runtime-amd
   version: ${{ hip_version }}
@@ -8,46 +5,33 @@ package:
 source:
   - url: file://${{ cache }}/downloads/${{ hip_sha256 }}
     sha256: ${{ hip_sha256 }}
-    file_name: hip.deb
-    target_directory: debs
   - url: file://${{ cache }}/downloads/${{ hiprtc_sha256 }}
     sha256: ${{ hiprtc_sha256 }}
-    file_name: hiprtc.deb
-    target_directory: debs
   - url: file://${{ cache }}/downloads/${{ hiprtc_builtins_sha256 }}
     sha256: ${{ hiprtc_builtins_sha256 }}
-    file_name: hiprtc_builtins.deb
-    target_directory: debs
-  - url: file://${{ cache }}/downloads/${{ licenses_sha256 }}
-    sha256: ${{ licenses_sha256 }}
-    file_name: common-licenses.deb
   # For the guard, which is built before hip-devel.
   - url: file://${{ cache }}/downloads/${{ hip_dev_sha256 }}
     sha256: ${{ hip_dev_sha256 }}
-    file_name: headers.deb
+    target_directory: dev
   - path: ../../packages/hip-guard
   - path: ../../packages/shared
   - path: ../../LICENSE
     target_directory: licenses
     file_name: rocm-stack
-  - path: ../../packages/repack/repack
-    target_directory: helpers
 
 build:
   number: ${{ build_number }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   dynamic_linking:
-    # The helper has set the rpath, and a second pass can corrupt what it edited.
+    # repack has set the rpath, and a second pass can corrupt what it edited.
     binary_relocation: false
 
 requirements:
   build:
     - ${{ compiler("cxx") }}
     - ${{ stdlib("c") }}
-    - python
-    - python-debian
-    - zstandard
-    - patchelf >=0.18
+    - debian-licenses
+    - repack
   host:
     - libnuma
     - rocm-comgr
@@ -55,8 +39,6 @@ requirements:
     - rocr-runtime
     - zstd
   run:
-    - __glibc >=${{ c_stdlib_version }}
-    - rocm-doctor
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     - ${{ pin_subpackage("hip-runtime-amd", upper_bound="x.x") }}

@@ -25,4 +25,4 @@ sed -n '/This is free and unencumbered/,/\*\//p' $vendor/sheredom/subprocess.h >
 sed '/\*\//q' $vendor/hash/sha1/sha1.c > licenses/sha1
 test -z "$(find licenses -empty)"
 
-python -m helpers self-test --binaries "lib/libllama*.so" lib/libmtmd.so "bin/llama-*"
+repack self-test --binaries "lib/libllama*.so" lib/libmtmd.so "bin/llama-*"

@@ -1,6 +1,3 @@
-context:
-  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
-
 package:
   name: llama.cpp
   version: ${{ llama_cpp_version }}
@@ -18,16 +15,10 @@ source:
     target_directory: licenses
     file_name: rocm-stack
   - path: ../shared/configure.sh
-  - path: ../../packages/repack/repack
-    target_directory: helpers
 
 build:
   number: ${{ build_number }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
-  script:
-    env:
-      CCACHE_DIR: ${{ cache }}/ccache
-    file: build.sh
 
 requirements:
   build:
@@ -37,16 +28,12 @@ requirements:
     - ccache
     - cmake
     - ninja
-    - python
-    - python-debian
-    - zstandard
-    - patchelf >=0.18
+    - repack
   host:
     - ggml
     - openssl
   run:
     - ggml-hip
-    - rocm-doctor
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     # Its ABI changes within a version.

@@ -5,10 +5,10 @@ origin=$GFX_TARGET target=(--gfx "$GFX_TARGET")
 if [ "$ROCBLAS_FROM" != debian ]; then
     origin=$ROCBLAS_FROM target+=(--relabel "$ROCBLAS_FROM" --machine "$GFX_MACHINE")
 fi
-python -m helpers unpack debian --only "lib/librocblas.so.*" \
+repack unpack debian --only "lib/librocblas.so.*" \
     "lib/rocblas/*/library/*${origin}[.-]*" "lib/rocblas/*/library/TensileLibrary_lazy_*"
-python -m helpers tensile debian "${target[@]}"
-python -m helpers pack "lib/librocblas.so.*" debian/lib/librocblas.so.? "${target[@]}" \
+repack tensile debian "${target[@]}"
+repack pack "lib/librocblas.so.*" debian/lib/librocblas.so.? "${target[@]}" \
     --source-id "$SOURCE_ID" --same-code "$SAME_CODE"
-python -m helpers self-test --gfx "$GFX_TARGET" \
+repack self-test --gfx "$GFX_TARGET" \
     --files "lib/rocblas/*/library/*${GFX_TARGET}[.-]*" "lib/hip-kernels/$GFX_TARGET/*"

@@ -1,6 +1,3 @@
-context:
-  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
-
 package:
   name: rocblas-tensile-${{ gfx_target }}
   version: ${{ rocblas_version }}
@@ -8,13 +5,6 @@ package:
 source:
   - url: file://${{ cache }}/downloads/${{ rocblas_sha256 }}
     sha256: ${{ rocblas_sha256 }}
-    file_name: rocblas.deb
-    target_directory: debs
-  - url: file://${{ cache }}/downloads/${{ licenses_sha256 }}
-    sha256: ${{ licenses_sha256 }}
-    file_name: common-licenses.deb
-  - path: ../../packages/repack/repack
-    target_directory: helpers
 
 build:
   number: ${{ build_number }}
@@ -25,7 +15,6 @@ build:
       GFX_MACHINE: ${{ gfx_machine | default("unused") }}
       ROCBLAS_FROM: ${{ rocblas_from }}
       SAME_CODE: ${{ rocblas_same_code | default(gfx_target) }}
-      DEB_CACHE: ${{ cache }}/debs
       SOURCE_ID: ${{ rocblas_sha256 }}
     file: build.sh
   dynamic_linking:
@@ -34,11 +23,8 @@ build:
 
 requirements:
   build:
-    - python
-    - python-debian
-    - msgpack-python
-    - zstandard
-    - patchelf >=0.18
+    - debian-licenses
+    - repack
   host:
     - rocblas
     - rocblas-tensile-common
@@ -46,7 +32,6 @@ requirements:
     - ${{ pin_compatible("rocblas", exact=True) }}
     # The post-link matmul goes through it.
     - hipblas
-    - rocm-doctor
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     - ${{ pin_subpackage("rocblas-tensile-" ~ gfx_target, exact=True) }}

@@ -6,8 +6,6 @@ source:
   - path: ../../packages/compat
   - path: ../../packages/shared
   - path: ../../LICENSE
-  - path: ../../packages/repack/repack
-    target_directory: helpers
 
 build:
   number: ${{ build_number }}
@@ -18,15 +16,14 @@ requirements:
     - ${{ compiler("c") }}
     - ${{ compiler("cxx") }}
     - ${{ stdlib("c") }}
-    - python
-    - python-debian
-    - zstandard
-    - patchelf >=0.18
-  run:
-    - rocm-doctor
+    - repack
   run_exports:
     # Its ABI changes within a version.
     - ${{ pin_subpackage("rocm-compat", exact=True) }}
+    # The floors that it lowers Debian's binaries to.
+    - __glibc >=${{ c_stdlib_version }}
+    - libgcc >=${{ cxx_compiler_version }}
+    - libstdcxx >=${{ cxx_compiler_version }}
 
 tests:
   - package_contents:

@@ -1,6 +1,3 @@
-context:
-  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
-
 package:
   name: rocm-device-libs
   version: ${{ device_libs_version }}
@@ -8,33 +5,28 @@ package:
 source:
   - url: file://${{ cache }}/downloads/${{ device_libs_sha256 }}
     sha256: ${{ device_libs_sha256 }}
-    file_name: device_libs.deb
-    target_directory: debs
-  - url: file://${{ cache }}/downloads/${{ licenses_sha256 }}
-    sha256: ${{ licenses_sha256 }}
-    file_name: common-licenses.deb
-  - path: ../../packages/repack/repack
-    target_directory: helpers
 
 build:
   number: ${{ build_number }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
-    - python -m helpers repackage
+    - repack repackage
     # For packages that compile the bitcode into their kernels.
     - mkdir -p "$PREFIX/share/licenses" && cp -r licenses "$PREFIX/share/licenses/$PKG_NAME"
 
 requirements:
   build:
-    - python
-    - python-debian
-    - zstandard
-    - patchelf >=0.18
+    - debian-licenses
+    - repack
   run:
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     # The bitcode is compiled in, so only the release has to match.
     - rocm-version ${{ rocm_version }}.*
+  ignore_run_exports:
+    # It has no link script.
+    by_name:
+      - rocm-doctor
 
 tests:
   - package_contents:

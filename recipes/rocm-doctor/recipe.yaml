@@ -1,5 +1,5 @@
 context:
-  version: "0.1.0"
+  version: "0.2.0"
 
 package:
   name: rocm-doctor
@@ -20,6 +20,9 @@ requirements:
     - python ${{ python_min }}.*
   run:
     - python >=${{ python_min }}
+  run_constraints:
+    # Every ROCm package pins it. The manifests of those before do not describe their libraries.
+    - rocm-compat >=2
   run_exports:
     - ${{ pin_subpackage("rocm-doctor", upper_bound="x.x") }}
 
@@ -46,3 +49,7 @@ about:
     run it during an install.
   license: BSD-3-Clause
   license_file: LICENSE
+
+extra:
+  # It only tests other packages.
+  affects_builds: false

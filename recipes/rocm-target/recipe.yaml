@@ -12,8 +12,10 @@ build:
 requirements:
   host:
     # They export exact pins, so that updating this package updates the kernels.
-    - ggml-hip-${{ gfx_target }}
+    # Derived from variants/libraries.yaml.
     - rocblas-tensile-${{ gfx_target }}
+    - ggml-hip-${{ gfx_target }}
+    # End of derived part.
   run:
     - rocm-version ${{ rocm_version }}.*
   run_exports:

@@ -24,8 +24,10 @@ requirements:
     - hip-devel * ${{ ours }}
     - hipcc * ${{ ours }}
     - rocminfo * ${{ ours }}
+    # Derived from variants/libraries.yaml.
     - rocblas * ${{ ours }}
     - hipblas * ${{ ours }}
+    # End of derived part.
     - llama.cpp * ${{ ours }}
     - llama-cpp-python * ${{ ours }}
     # We have none of these. Those of another release bring its libraries, or report its version.
@@ -43,3 +45,7 @@ about:
   summary: Holds every package of the stack to one ROCm release
   license: BSD-3-Clause
   license_file: LICENSE
+
+extra:
+  # It has no files.
+  affects_builds: false

@@ -1,13 +1,9 @@
 #!/bin/bash
 set -euo pipefail
 
-"$BUILD_PREFIX/bin/python" -c 'import json, sys, yaml; json.dump(yaml.safe_load(sys.stdin), sys.stdout)' \
-    <targets.yaml >targets.json
-
 cmake -G Ninja -S . -B build \
     -DCMAKE_BUILD_TYPE=Release \
-    -DCMAKE_INSTALL_PREFIX="$PREFIX" \
-    -DTARGETS_JSON="$PWD/targets.json"
+    -DCMAKE_INSTALL_PREFIX="$PREFIX"
 cmake --build build --parallel "$CPU_COUNT"
 cmake --install build --strip
 

@@ -7,7 +7,6 @@ package:
 
 source:
   - path: ../../packages/vgpu
-  - path: ../../variants/targets.yaml
   - path: ../../LICENSE
 
 build:
@@ -26,8 +25,6 @@ requirements:
     - cmake
     - ninja
     - patchelf
-    - python
-    - pyyaml
   run:
     - python >=${{ python_min }}
   run_exports:

@@ -1,6 +1,3 @@
-context:
-  cache: ${{ env.get("ROCM_STACK_CACHE", default=env.get("XDG_CACHE_HOME", default=env.get("HOME") ~ "/.cache") ~ "/rocm-stack") }}
-
 package:
   name: rocr-runtime
   version: ${{ rocr_version }}
@@ -8,46 +5,35 @@ package:
 source:
   - url: file://${{ cache }}/downloads/${{ rocr_sha256 }}
     sha256: ${{ rocr_sha256 }}
-    file_name: rocr.deb
-    target_directory: debs
   # conda-forge has libelf only in elfutils, which brings curl, GnuTLS and some twenty more.
   - url: file://${{ cache }}/downloads/${{ libelf_sha256 }}
     sha256: ${{ libelf_sha256 }}
-    file_name: libelf.deb
-    target_directory: debs
-  - url: file://${{ cache }}/downloads/${{ licenses_sha256 }}
-    sha256: ${{ licenses_sha256 }}
-    file_name: common-licenses.deb
-  - path: ../../packages/repack/repack
-    target_directory: helpers
 
 build:
   number: ${{ build_number }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
-    - python -m helpers repackage
-    - python -m helpers private-libelf "lib/libhsa-runtime64.so.*"
-    - python -m helpers silence-leaks "lib/libhsa-runtime64.so.*"
-    - python -m helpers pci-ids "lib/libhsa-runtime64.so.*"
+    - repack repackage
+    - repack private-libelf "lib/libhsa-runtime64.so.*"
+    - repack silence-leaks "lib/libhsa-runtime64.so.*"
+    - repack pci-ids "lib/libhsa-runtime64.so.*"
     # Without this, the runtime aborts on the first revision of three families.
     - >-
-      python -m helpers stand-in "lib/libhsa-runtime64.so.*"
+      repack stand-in "lib/libhsa-runtime64.so.*"
       amdgpu_query_gpu_info rocm_compat_query_gpu_info
     # Without this, one GPU that the runtime cannot handle disables them all.
     - if: match(rocm_version, ">=7")
-      then: python -m helpers stand-in "lib/libhsa-runtime64.so.*" open rocm_compat_open_from_gfx900
-      else: python -m helpers stand-in "lib/libhsa-runtime64.so.*" open rocm_compat_open
-    - python -m helpers self-test --binaries lib/libhsa-runtime64.so.1 lib/librocr_elf.so.1
+      then: repack stand-in "lib/libhsa-runtime64.so.*" open rocm_compat_open_from_gfx900
+      else: repack stand-in "lib/libhsa-runtime64.so.*" open rocm_compat_open
+    - repack self-test --binaries lib/libhsa-runtime64.so.1 lib/librocr_elf.so.1
   dynamic_linking:
-    # The helper has set the rpath, and a second pass can corrupt what it edited.
+    # repack has set the rpath, and a second pass can corrupt what it edited.
     binary_relocation: false
 
 requirements:
   build:
-    - python
-    - python-debian
-    - zstandard
-    - patchelf >=0.18
+    - debian-licenses
+    - repack
   host:
     - libdrm
     - libnuma
@@ -55,10 +41,6 @@ requirements:
     - zlib
     - zstd
   run:
-    - __glibc >=${{ c_stdlib_version }}
-    - libgcc >=${{ cxx_compiler_version }}
-    - libstdcxx >=${{ cxx_compiler_version }}
-    - rocm-doctor
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     - ${{ pin_subpackage("rocr-runtime", upper_bound="x.x") }}

@@ -3,6 +3,8 @@
 
 # Compiles are cached by source, headers, flags and compiler alone, so that a change to
 # anything else in the stack, or an interruption, never repeats them.
+# shellcheck disable=SC2154  # builders export the variant keys that a recipe uses
+export CCACHE_DIR=$cache/ccache
 export CCACHE_COMPILERCHECK='%compiler% --version' CCACHE_MAXSIZE=10G
 export CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime,pch_defines,time_macros
 export CMAKE_{C,CXX,HIP}_COMPILER_LAUNCHER=ccache

@@ -5,7 +5,7 @@ import struct
 
 import pytest
 
-from repack import HelperError
+from repack import RepackError
 from repack.elf import Elf
 from repack.kernel_pack import decode, write_pack
 from repack.relabel import Relabel
@@ -75,7 +75,7 @@ def host(dev, compiled, tmp_path):
     for runtime in dev.glob("lib/lib*.so*"):
         (folder / runtime.name).symlink_to(runtime)
     library = shutil.copy(compiled["gfx1100"], folder / "libsmall.so")
-    split(library, dev, "small", "source 1", tensile=False)
+    split(library, dev, "small", "rocm", "source 1", {})
     return library
 
 
@@ -168,7 +168,7 @@ def with_extra_unit(dev, host, source, *flags):
     folder, sources = host.parent.with_name("extra"), SOURCES | {"d.hip": source}
     library = compile_library(dev, folder, "gfx1100", *flags, sources=sources)
     shutil.copy(library, host)
-    split(host, dev, "small", "source 1", tensile=False)
+    split(host, dev, "small", "rocm", "source 1", {})
     return write_pack(host, dev, "gfx1100", "source 1", [library])
 
 
@@ -214,7 +214,7 @@ def test_a_pack_has_no_debug_information(dev, host):
 def test_the_pack_of_another_build_is_refused(dev, host, compiled):
     pack = write_pack(host, dev, "gfx1100", "source 1", [compiled["gfx1100"]])
     shutil.copy(compiled["gfx1100"], host)
-    split(host, dev, "small", "source 2", tensile=False)
+    split(host, dev, "small", "rocm", "source 2", {})
     assert f"{pack} belongs to another build" in compute(dev, host, "gfx1100")
 
 
@@ -227,5 +227,5 @@ def test_a_pack_in_another_targets_folder_is_refused(dev, host, compiled):
 def test_device_code_with_other_kernels_is_not_packed(dev, host, tmp_path):
     sources = SOURCES | {"b.hip": SOURCES["b.hip"].replace("step", "stride")}
     other = compile_library(dev, tmp_path / "other", "gfx1030", sources=sources)
-    with pytest.raises(HelperError, match=r"lacks _ZL4step"):
+    with pytest.raises(RepackError, match=r"lacks _ZL4step"):
         write_pack(host, dev, "gfx1030", "source 1", [other])

@@ -1,13 +1,13 @@
-# Derived from variants/targets.yaml.
+# Derived from variants/; do not edit.
 gfx_target:
   - "gfx1151"
 gfx_machine:
   - "0x4a"
 rocblas_from:
   - "debian"
-ggml_from:
-  - "source"
 rocblas_same_code:
   - "gfx1151"
+ggml_from:
+  - "source"
 ggml_same_code:
   - "gfx1151"

@@ -1,13 +1,13 @@
-# Derived from variants/targets.yaml.
+# Derived from variants/; do not edit.
 gfx_target:
   - "gfx90a"
 gfx_machine:
   - "0x3f"
 rocblas_from:
   - "debian"
-ggml_from:
-  - "source"
 rocblas_same_code:
   - "gfx90a"
+ggml_from:
+  - "source"
 ggml_same_code:
   - "gfx90a"

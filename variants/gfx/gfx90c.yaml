@@ -1,13 +1,13 @@
-# Derived from variants/targets.yaml.
+# Derived from variants/; do not edit.
 gfx_target:
   - "gfx90c"
 gfx_machine:
   - "0x32"
 rocblas_from:
   - "gfx900"
-ggml_from:
-  - "source"
 rocblas_same_code:
   - "gfx900 gfx90c"
+ggml_from:
+  - "source"
 ggml_same_code:
   - "gfx90c"

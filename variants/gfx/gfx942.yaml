@@ -1,13 +1,13 @@
-# Derived from variants/targets.yaml.
+# Derived from variants/; do not edit.
 gfx_target:
   - "gfx942"
 gfx_machine:
   - "0x4c"
 rocblas_from:
   - "debian"
-ggml_from:
-  - "source"
 rocblas_same_code:
   - "gfx942"
+ggml_from:
+  - "source"
 ggml_same_code:
   - "gfx942"

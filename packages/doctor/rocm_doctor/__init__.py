@@ -1,3 +1,3 @@
 """Checks an installed ROCm stack: GPUs, linkage, kernel files and a matmul."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -1,7 +1,7 @@
 """Which ROCm versions have packages for which targets. The data is derived from variants/."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -20,8 +20,7 @@ class Row(NamedTuple):
     rocm: Sequence[str] = ()
     integrated: bool = False
     cards: Sequence[str] = ()
-    rocblas_from: str | None = None
-    ggml_from: str | None = None
+    origins: Mapping[str, str] = {}
     driver_need: DriverNeed | None = None
     virtual_ggml: bool = False
 

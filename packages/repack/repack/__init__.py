@@ -1,8 +1,5 @@
-"""What recipes run inside a build, as `python -m helpers`.
-
-A recipe copies this folder in as a source, so it imports nothing else of rocm_stack.
-"""
+"""Makes conda packages of Debian's binaries, and of HIP libraries kernel packages by target."""
 
 
-class HelperError(Exception):
+class RepackError(Exception):
     """Stops the build with a message that names the cause."""

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from repack import (
-    HelperError,
+    RepackError,
     debian,
     floors,
     kernel_pack,
@@ -16,12 +16,14 @@ from repack import (
     repackage,
     self_test,
     split,
+    tensile,
     texts,
 )
 from repack.compact import compact
 from repack.elf import Elf
 from repack.linking import add_needed, redirect_imports, search_own_folder, weaken_imports
 from repack.relabel import Relabel
+from repack.row import read_kernels, read_row
 
 
 def _add_target(command: argparse.ArgumentParser) -> None:
@@ -35,14 +37,14 @@ def _relabel(args: argparse.Namespace) -> Relabel | None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="python -m helpers", description=__doc__)
+    parser = argparse.ArgumentParser(prog="repack", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
 
-    command = commands.add_parser("repackage", help="install debs/*.deb, made relocatable")
+    command = commands.add_parser("repackage", help="install the sources' debs, made relocatable")
     command.add_argument("--only", nargs="+", default=[], metavar="PATTERN")
     command.add_argument("--skip", nargs="+", default=[], metavar="PATTERN")
 
-    command = commands.add_parser("unpack", help="unpack debs/*.deb into a folder, unedited")
+    command = commands.add_parser("unpack", help="unpack the sources' debs into a folder, unedited")
     command.add_argument("folder", type=Path)
     command.add_argument("--only", nargs="+", default=[], metavar="PATTERN")
 
@@ -77,6 +79,8 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("deb", type=Path)
     command.add_argument("folder", type=Path)
 
+    commands.add_parser("licenses", help="install the licence texts of base-files")
+
     command = commands.add_parser("guard", help="have a library call another as it loads")
     command.add_argument("library")
     command.add_argument("guard", help="the soname of a file beside it")
@@ -97,11 +101,8 @@ def _parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("split", help="cut the device code out of a library")
     command.add_argument("library")
-    command.add_argument("--package", required=True, help="its kernels are in PACKAGE-<gfx>")
     command.add_argument("--source-id", required=True, help="such as the source's sha256")
-    command.add_argument(
-        "--tensile", action="store_true", help="it is rocBLAS, with Tensile inside"
-    )
+    command.add_argument("--tensile", action="store_true", help="it has Tensile inside")
 
     command = commands.add_parser("pack", help="write one target's pack for a split library")
     command.add_argument("library")
@@ -126,7 +127,7 @@ def _parser() -> argparse.ArgumentParser:
 def _the_library(prefix: Path, pattern: str) -> Path:
     found = {path.resolve() for path in prefix.glob(pattern)}
     if len(found) != 1:
-        raise HelperError(f"{pattern} must match one library, and matches {len(found)}")
+        raise RepackError(f"{pattern} must match one library, and matches {len(found)}")
     return found.pop()
 
 
@@ -142,9 +143,10 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
         case "headers":
             debian.unpack(args.deb, args.folder, lambda path: path.startswith("include/"))
             return []
+        case "licenses":
+            repackage.install_common_licenses(prefix)
+            return []
         case "tensile":
-            from repack import tensile  # Only this recipe installs msgpack.
-
             return list(tensile.install(args.folder, prefix, args.gfx, _relabel(args)))
         case "self-test":
             self_test.add_self_test(
@@ -155,6 +157,7 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
                 dlopen=args.dlopen,
                 files=args.files,
                 gfx=args.gfx,
+                library=read_row(),
             )
             return []
     library = _the_library(prefix, args.library)
@@ -195,7 +198,9 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
         case "pci-ids":
             return pci_ids.write(library)
         case "split":
-            return split.split(library, prefix, args.package, args.source_id, args.tensile)
+            kernels, data_files = read_kernels(), tensile.REDIRECTS if args.tensile else {}
+            package, install = kernels["package"], kernels["install"]
+            return split.split(library, prefix, package, install, args.source_id, data_files)
         case _:
             code, relabel = args.device_code, _relabel(args)
             pack = kernel_pack.write_pack(
@@ -209,7 +214,7 @@ def main() -> None:
     args = _parser().parse_args()
     try:
         notice.record(_run(args, Path(os.environ["PREFIX"])))
-    except HelperError as error:
+    except RepackError as error:
         sys.exit(f"error: {error}")
 
 

@@ -13,10 +13,10 @@ from typing import IO
 import zstandard
 from debian.debfile import DebFile
 
-from repack import HelperError
+from repack import RepackError
 from repack.deb_cache import seekable_copy
 
-_WORTH_CACHING_BYTES = 100_000_000
+_WORTH_CACHING_BYTES = 20_000_000
 
 # The first that matches wins. Anything else (manuals, changelogs) stays behind.
 _LAYOUT = [
@@ -50,9 +50,10 @@ def _members(deb_file: Path) -> Iterator[tuple[str, tarfile.TarInfo, Callable[[]
     """Each file's path and header, and a way to read it. In order: xz cannot seek back."""
     with DebFile(deb_file) as deb:
         data = deb.data.tgz()
-        cached = "DEB_CACHE" in os.environ and deb_file.stat().st_size > _WORTH_CACHING_BYTES
-        if cached:
-            data = seekable_copy(deb_file, data, Path(os.environ["DEB_CACHE"]))
+        # Builders export the variant keys that a recipe uses.
+        cache = os.environ.get("cache")  # noqa: SIM112
+        if cached := cache and deb_file.stat().st_size > _WORTH_CACHING_BYTES:
+            data = seekable_copy(deb_file, data, Path(str(cache), "debs"))
 
         def read(member: tarfile.TarInfo) -> IO[bytes]:
             content = data.extractfile(member)
@@ -91,7 +92,7 @@ def unpack(deb_file: Path, prefix: Path, wanted: Callable[[str], bool]) -> Unpac
         if (path := conda_path(debian_path)) and wanted(path):
             files.append(_extract(member.replace(name=path), read, prefix))
     if copyright_text is None:
-        raise HelperError(f"{name} has no copyright file")
+        raise RepackError(f"{name} has no copyright file")
     # Source is "name", or "name (version)" where the binary's version differs.
     source, _, source_version = control.get("Source", name).partition(" ")
     source += f"={source_version.strip('()') or version}"

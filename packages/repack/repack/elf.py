@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from repack import HelperError
+from repack import RepackError
 
 EM_X86_64 = 62
 PT_LOAD = 1
@@ -68,7 +68,7 @@ class Elf:
         self.name = name
         self.data = bytearray(data)
         if not self.data.startswith(_MAGIC):
-            raise HelperError(f"{name} is not a 64-bit ELF file")
+            raise RepackError(f"{name} is not a 64-bit ELF file")
         try:
             self.segments_at, self.sections_at = _TABLE_OFFSETS.unpack_from(data, _TABLES_AT)
             segment_count, section_count, self._names_index = _TABLE_COUNTS.unpack_from(data)
@@ -81,7 +81,7 @@ class Elf:
                 for i in range(section_count)
             ]
         except (struct.error, OverflowError):
-            raise HelperError(f"{name} is truncated") from None
+            raise RepackError(f"{name} is truncated") from None
 
     @classmethod
     def read(cls, path: Path) -> "Elf":
@@ -123,7 +123,7 @@ class Elf:
     def section(self, name: str) -> Section:
         section = self.find(name)
         if section is None:
-            raise HelperError(f"{self.name} has no {name} section")
+            raise RepackError(f"{self.name} has no {name} section")
         return section
 
     def view(self, section: Section) -> memoryview:

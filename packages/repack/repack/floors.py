@@ -5,7 +5,7 @@ from collections.abc import Collection
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from repack import HelperError
+from repack import RepackError
 from repack.elf import Elf
 from repack.linking import add_needed, needed, patchelf, redirect_imports
 from repack.symbol_versions import imports
@@ -51,7 +51,7 @@ def lower(library: Path, glibc_floor: str) -> dict[str, str]:
         if version and is_above_floor(version, glibc_floor)
     }
     if unknown := [f"{name}@{too_new[name]}" for name in too_new if name not in _REVIEWED]:
-        raise HelperError(
+        raise RepackError(
             f"{library.name} needs {', '.join(unknown)}, above the floor and not reviewed. "
             "Add a replacement to helpers/floors.py."
         )
@@ -66,7 +66,7 @@ def lower(library: Path, glibc_floor: str) -> dict[str, str]:
 def stand_in(library: Path, name: str, replacement: str) -> None:
     """Point one import at a function of rocm-compat."""
     if name not in imports(Elf.read(library)):
-        raise HelperError(f"{library.name} does not import {name}")
+        raise RepackError(f"{library.name} does not import {name}")
     redirect_imports(library, {name: replacement})
     add_needed(library, COMPAT_LIBRARY)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from repack import HelperError
+from repack import RepackError
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,13 @@ def list_units(library: Path, prefix: Path) -> list[Unit]:
     command = [prefix / "libexec/hip-kernel-list", library.absolute()]
     result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode:
-        raise HelperError(f"cannot list the kernels of {library.name}: {result.stderr.strip()}")
+        raise RepackError(f"cannot list the kernels of {library.name}: {result.stderr.strip()}")
     kernels: dict[int, set[str]] = {}
     for line in result.stdout.splitlines():
         address, *names = line.split()
         kernels.setdefault(int(address, 16), set()).update(names)
     if not kernels:
-        raise HelperError(f"{library.name} registers no device code")
+        raise RepackError(f"{library.name} registers no device code")
     return [Unit(address, frozenset(kernels[address])) for address in sorted(kernels)]
 
 

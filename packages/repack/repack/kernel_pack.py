@@ -11,7 +11,7 @@ from pathlib import Path
 
 import zstandard
 
-from repack import HelperError
+from repack import RepackError
 from repack.elf import Elf, is_host_binary
 from repack.kernel_list import Unit, fingerprint, list_units
 from repack.offload_bundle import read_bundles, target_of
@@ -39,7 +39,7 @@ def encode(
 ) -> bytes:
     targets = " ".join(same_code).encode()
     if len(targets) > 256:
-        raise HelperError(f"a pack cannot name {len(same_code)} targets with the same code")
+        raise RepackError(f"a pack cannot name {len(same_code)} targets with the same code")
     compressor = zstandard.ZstdCompressor(level=_ZSTD_LEVEL)
     frames = [compressor.compress(entry.code) for entry in entries]
     rows = [
@@ -54,7 +54,7 @@ def encode(
 def decode(pack: bytes) -> list[Entry]:
     rest = pack[_PRELUDE.size :]
     if not rest or _PRELUDE.unpack_from(pack) != (_MAGIC, FORMAT, zlib.crc32(rest)):
-        raise HelperError(f"this is not a whole kernel pack of format {FORMAT}")
+        raise RepackError(f"this is not a whole kernel pack of format {FORMAT}")
     at, entries = _TABLE.size + _TABLE.unpack_from(rest)[-1] * _ENTRY.size, []
     for name, unit, size, _ in _ENTRY.iter_unpack(rest[_TABLE.size : at]):
         code = zstandard.decompress(rest[at : at + size])
@@ -71,13 +71,13 @@ def match_units(units: Sequence[Unit], defined: Sequence[frozenset[str]]) -> Ite
     """
     spare = len(defined) - len(units)
     if spare < 0:
-        raise HelperError(f"the library has {len(units)} units, the device code {len(defined)}")
+        raise RepackError(f"the library has {len(units)} units, the device code {len(defined)}")
     at = 0
     for index, unit in enumerate(units):
         while not unit.kernels <= defined[at]:
             if at - index == spare:
                 missing = min(unit.kernels - defined[at])
-                raise HelperError(f"the device code is not this library's: it lacks {missing}")
+                raise RepackError(f"the device code is not this library's: it lacks {missing}")
             at += 1
         yield at
         at += 1
@@ -120,7 +120,7 @@ def _code_objects(
             entry_id, code = relabel.entry(*entry) if relabel else entry
             found.setdefault(entry_id, []).append(code)
     if not found:
-        raise HelperError(f"the device code has nothing for {origin}")
+        raise RepackError(f"the device code has nothing for {origin}")
     return found
 
 
@@ -137,7 +137,7 @@ def write_pack(
     descriptor = Descriptor.read(library)
     units = list_units(library, prefix)
     if fingerprint(units, source_id) != descriptor.fingerprint:
-        raise HelperError(f"{library.name} was built from another source than {source_id}")
+        raise RepackError(f"{library.name} was built from another source than {source_id}")
     entries = []
     for entry_id, codes in _code_objects(device_code, gfx, relabel).items():
         defined = [frozenset(s.name for s in Elf(c).dynamic_symbols() if s.defined) for c in codes]

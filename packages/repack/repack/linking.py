@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from repack import HelperError
+from repack import RepackError
 from repack.elf import Elf
 from repack.symbol_versions import unversion
 
@@ -14,7 +14,7 @@ from repack.symbol_versions import unversion
 def patchelf(library: Path, *arguments: str) -> str:
     result = subprocess.run(["patchelf", *arguments, library], capture_output=True, text=True)
     if result.returncode:
-        raise HelperError(f"patchelf failed on {library.name}: {result.stderr.strip()}")
+        raise RepackError(f"patchelf failed on {library.name}: {result.stderr.strip()}")
     return result.stdout
 
 
@@ -40,7 +40,7 @@ def weaken_imports(library: Path, pattern: str) -> None:
     elf = Elf.read(library)
     symbols = [s for s in elf.dynamic_symbols() if not s.defined and fnmatchcase(s.name, pattern)]
     if not symbols:
-        raise HelperError(f"{library.name} imports nothing that matches {pattern}")
+        raise RepackError(f"{library.name} imports nothing that matches {pattern}")
     for symbol in symbols:
         elf.weaken(symbol)
     elf.write(library)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from repack import HelperError
+from repack import RepackError
 from repack.debian import Unpacked
 
 # Relative to the build's work folder; recipes name it in about.license_file.
@@ -17,7 +17,7 @@ def write(packages: Sequence[Unpacked], common_licenses: Mapping[str, bytes]) ->
         (FOLDER / f"{package.name}.copyright").write_text(package.copyright)
         for name in re.findall(r"/usr/share/common-licenses/([\w.+-]*\w)", package.copyright):
             if name not in common_licenses:
-                raise HelperError(f"{package.name} refers to the licence {name}, which we lack")
+                raise RepackError(f"{package.name} refers to the licence {name}, which we lack")
             (FOLDER / name).write_bytes(common_licenses[name])
     origins = "".join(f"  {package.origin}\n" for package in packages)
     sources = " ".join(sorted({package.source for package in packages}))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import zstandard
 
-from repack import HelperError
+from repack import RepackError
 
 PLAIN_MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
 COMPRESSED_MAGIC = b"CCOB"
@@ -36,7 +36,7 @@ def _entries(plain: memoryview) -> Iterator[tuple[slice, slice]]:
         offset, size, id_size = struct.unpack_from("<QQQ", plain, at)
         at += 24 + id_size
         if max(at, offset + size) > len(plain):
-            raise HelperError("an offload bundle is truncated")
+            raise RepackError("an offload bundle is truncated")
         yield slice(at - id_size, at), slice(offset, offset + size)
 
 
@@ -49,7 +49,7 @@ def _device_entries(plain: memoryview) -> Iterator[tuple[str, slice, slice]]:
 def _header_of(compressed: memoryview) -> struct.Struct:
     version, method = struct.unpack_from("<4xHH", compressed)
     if version not in _COMPRESSED_HEADERS or method != _ZSTD:
-        raise HelperError(f"unknown compressed bundle: version {version}, method {method}")
+        raise RepackError(f"unknown compressed bundle: version {version}, method {method}")
     return _COMPRESSED_HEADERS[version]
 
 
@@ -62,7 +62,7 @@ def _first_bundle(data: memoryview) -> tuple[memoryview, int]:
     total, size, _ = header.unpack_from(data)
     plain = zstandard.ZstdDecompressor().decompressobj().decompress(data[header.size : total])
     if len(plain) != size or not plain.startswith(PLAIN_MAGIC):
-        raise HelperError("a compressed offload bundle is damaged")
+        raise RepackError("a compressed offload bundle is damaged")
     return memoryview(plain), total
 
 
@@ -71,7 +71,7 @@ def _reporting_damage(at: int) -> Iterator[None]:
     try:
         yield
     except (struct.error, UnicodeDecodeError, zstandard.ZstdError) as error:
-        raise HelperError(f"the offload bundle at byte {at} is damaged: {error}") from None
+        raise RepackError(f"the offload bundle at byte {at} is damaged: {error}") from None
 
 
 def read_bundles(data: bytes | memoryview, gfx: str | None = None) -> Iterator[Bundle]:
@@ -88,7 +88,7 @@ def read_bundles(data: bytes | memoryview, gfx: str | None = None) -> Iterator[B
                 }
             at += size + -size % _ALIGNMENT
         elif any(rest[:_ALIGNMENT]):
-            raise HelperError(f"no offload bundle at byte {at}")
+            raise RepackError(f"no offload bundle at byte {at}")
         else:
             at += _ALIGNMENT
 

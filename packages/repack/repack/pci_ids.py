@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterator
 from pathlib import Path
 
-from repack import HelperError
+from repack import RepackError
 
 _FILE = "rocr/pci-ids"
 # The id, the target's three numbers, and the address of a name.
@@ -15,7 +15,7 @@ _FIRST_ROW = _ROW.pack(0x1304, 7, 0, 0, b"")[:8]
 def rows(runtime: bytes) -> Iterator[tuple[int, int]]:
     """Each id, with its target as the driver's gfx_target_version would give it."""
     if runtime.count(_FIRST_ROW) != 1:
-        raise HelperError("the HSA runtime's table of PCI ids no longer starts with Kaveri")
+        raise RepackError("the HSA runtime's table of PCI ids no longer starts with Kaveri")
     for at in range(runtime.index(_FIRST_ROW), len(runtime) - _ROW.size + 1, _ROW.size):
         device_id, major, minor, stepping, padding = _ROW.unpack_from(runtime, at)
         if not 7 <= major <= 10 or any(padding):

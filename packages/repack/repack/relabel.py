@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from repack import HelperError
+from repack import RepackError
 from repack.elf import PT_NOTE, Elf
 from repack.offload_bundle import COMPRESSED_MAGIC, PLAIN_MAGIC, edit_bundle, target_of
 
@@ -20,7 +20,7 @@ class Relabel:
     def __post_init__(self) -> None:
         # Names are replaced in place.
         if len(self.origin) != len(self.gfx):
-            raise HelperError(f"{self.origin} and {self.gfx} are of different generations")
+            raise RepackError(f"{self.origin} and {self.gfx} are of different generations")
 
     def __str__(self) -> str:
         return f"{self.origin} code, relabelled as {self.gfx}"
@@ -31,7 +31,7 @@ class Relabel:
     def code_object(self, code: bytes) -> bytes:
         elf = Elf(code)
         if elf.data[_FEATURES_AT] & _INSISTS_ON_XNACK_OR_SRAMECC:
-            raise HelperError(f"the {self.origin} code is for one XNACK or SRAMECC mode only")
+            raise RepackError(f"the {self.origin} code is for one XNACK or SRAMECC mode only")
         elf.data[_MACHINE_AT] = self.machine
         # The metadata repeats the target.
         old, new = (f"amdhsa--{name}".encode() for name in (self.origin, self.gfx))
@@ -41,7 +41,7 @@ class Relabel:
 
     def entry(self, entry_id: str, code: bytes) -> tuple[str, bytes]:
         if target_of(entry_id) != self.origin:
-            raise HelperError(f"a bundle of {self.origin} code holds {entry_id}")
+            raise RepackError(f"a bundle of {self.origin} code holds {entry_id}")
         return self.name(entry_id), self.code_object(code)
 
     def file(self, content: bytes) -> bytes:

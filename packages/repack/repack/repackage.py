@@ -1,17 +1,33 @@
 """Turns Debian packages into relocatable files in a conda prefix."""
 
-import os
+import sys
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from repack import HelperError, cmake_configs, debian, floors, notice
+from repack import RepackError, cmake_configs, debian, floors, notice
 from repack.elf import is_host_binary
 from repack.linking import search_own_folder
 
-# Where a recipe puts its sources, relative to the work folder.
-_DEBS = Path("debs")
-_BASE_FILES = Path("common-licenses.deb")
+_COMMON_LICENSES = "share/debian-licenses"
+_DEB_MAGIC = b"!<arch>\ndebian-binary"
+
+
+def _debs() -> Iterator[Path]:
+    """A recipe's sources lie in the work folder, under names that the builder chooses."""
+    for file in filter(Path.is_file, sorted(Path().iterdir())):
+        with file.open("rb") as content:
+            if content.read(len(_DEB_MAGIC)) == _DEB_MAGIC:
+                yield file
+
+
+def install_common_licenses(prefix: Path) -> None:
+    (base_files,) = _debs()
+    texts = debian.common_licenses(base_files)
+    notice.write([debian.unpack(base_files, prefix, lambda _: False)], texts)
+    (prefix / _COMMON_LICENSES).mkdir(parents=True)
+    for name, text in texts.items():
+        (prefix / _COMMON_LICENSES / name).write_bytes(text)
 
 
 def unpack(prefix: Path, only: Sequence[str], skip: Sequence[str]) -> list[Path]:
@@ -20,13 +36,15 @@ def unpack(prefix: Path, only: Sequence[str], skip: Sequence[str]) -> list[Path]
             fnmatchcase(path, p) for p in skip
         )
 
-    packages = [debian.unpack(deb, prefix, wanted) for deb in sorted(_DEBS.glob("*.deb"))]
+    packages = [debian.unpack(deb, prefix, wanted) for deb in _debs()]
     files = [file for package in packages for file in package.files]
     paths = [str(file.relative_to(prefix)) for file in files]
     for pattern in only or ["*"]:
         if not any(fnmatchcase(path, pattern) for path in paths):
-            raise HelperError(f"the Debian packages have no file that matches {pattern}")
-    notice.write(packages, debian.common_licenses(_BASE_FILES))
+            raise RepackError(f"the Debian packages have no file that matches {pattern}")
+    if not (texts := [*Path(sys.prefix, _COMMON_LICENSES).glob("*")]):
+        raise RepackError("add debian-licenses to the recipe's build requirements")
+    notice.write(packages, {file.name: file.read_bytes() for file in texts})
     return files
 
 
@@ -41,8 +59,8 @@ def relocate(files: Sequence[Path]) -> Iterator[str]:
                 path.write_text(relocated)
                 yield f"{path.name}: paths follow the new layout"
         elif is_host_binary(path):
-            # Builders export the variant keys that a recipe uses.
-            glibc_floor = os.environ["c_stdlib_version"]  # noqa: SIM112
+            # Our recipe writes it, from c_stdlib_version.
+            glibc_floor = Path(__file__).with_name("glibc-floor").read_text()
             for old, new in floors.lower(path, glibc_floor).items():
                 yield f"{path.name}: the import of {old} binds to {new}, of any version"
             floors.bind_to_ours(path)

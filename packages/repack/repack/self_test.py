@@ -3,10 +3,10 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from repack import HelperError
+from repack import RepackError
 
 _LINK_SCRIPT = """\
 #!/bin/sh
@@ -19,7 +19,7 @@ def _matching(prefix: Path, patterns: Sequence[str]) -> list[str]:
     for pattern in patterns:
         found = sorted(str(path.relative_to(prefix)) for path in prefix.glob(pattern))
         if not found:
-            raise HelperError(f"no installed file matches {pattern}")
+            raise RepackError(f"no installed file matches {pattern}")
         paths += found
     return paths
 
@@ -43,6 +43,7 @@ def add_self_test(
     dlopen: Sequence[str],
     files: Sequence[str],
     gfx: str | None,
+    library: Mapping[str, object] | None,
 ) -> None:
     manifest = {
         "format": 1,
@@ -51,6 +52,7 @@ def add_self_test(
         "binaries": _matching(prefix, binaries),
         "dlopen": _matching(prefix, dlopen),
         "gfx": gfx,
+        "library": library,
         "files": {path: _describe(prefix / path) for path in _matching(prefix, files)},
     }
     manifest_file = prefix / f"share/rocm-stack/manifests/{package}.json"

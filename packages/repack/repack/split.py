@@ -4,11 +4,11 @@ The layouts are those of packages/kernel-loader/format.h; docs/kernel-packs.md e
 """
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from repack import HelperError
+from repack import RepackError
 from repack.elf import PT_LOAD, PT_NOTE, Elf, Section
 from repack.kernel_list import Unit, fingerprint, list_units
 from repack.linking import add_needed, patchelf, redirect_imports, search_own_folder
@@ -20,22 +20,9 @@ _REDIRECTS = {
     "__hipRegisterFatBinary": "hip_kernel_loader_register",
     "hipLaunchKernel": "hip_kernel_loader_launch",
 }
-_IFSTREAM_OF_STRING = (
-    "_ZNSt14basic_ifstreamIcSt11char_traitsIcEEC1ERKNSt7__cxx1112basic_stringIcS1_SaIcEEE"
-    "St13_Ios_Openmode"
-)
-_TENSILE_REDIRECTS = {
-    "dl_iterate_phdr": "hip_kernel_loader_iterate_phdr",
-    "hipGetDevicePropertiesR0600": "hip_kernel_loader_device_properties",
-    "getenv": "hip_kernel_loader_getenv",
-    "abort": "hip_kernel_loader_abort",
-    "access": "hip_kernel_loader_access",
-    "glob": "hip_kernel_loader_glob",
-    _IFSTREAM_OF_STRING: "hip_kernel_loader_open_stream",
-}
 
 _SECTION_NAME = ".hip_packs"
-_DESCRIPTOR = struct.Struct("<II32s64s64sI")
+_DESCRIPTOR = struct.Struct("<II32s64s64s64sI")
 _WRAPPER_START = struct.Struct("<4sI")
 _WRAPPER_LINK_AT = 16
 
@@ -48,12 +35,13 @@ class Descriptor:
     fingerprint: bytes
     library: str
     package: str
+    install: str
     has_data_files: bool
 
     def encode(self) -> bytes:
-        names = self.library.encode(), self.package.encode()
+        names = self.library.encode(), self.package.encode(), self.install.encode()
         if max(map(len, names)) > 63:
-            raise HelperError(f"{self.library} and {self.package} may have at most 63 bytes each")
+            raise RepackError(f"{self.library} and {self.package} may have at most 63 bytes each")
         return _DESCRIPTOR.pack(
             FORMAT, self.unit_count, self.fingerprint, *names, self.has_data_files
         )
@@ -63,23 +51,35 @@ class Descriptor:
         elf = Elf.read(library)
         content = elf.contents(elf.section(_SECTION_NAME))
         _, count, digest, *names, has_data_files = _DESCRIPTOR.unpack(content)
-        name, package = (name.rstrip(b"\0").decode() for name in names)
-        return cls(count, digest, name, package, bool(has_data_files))
+        name, package, install = (name.rstrip(b"\0").decode() for name in names)
+        return cls(count, digest, name, package, install, bool(has_data_files))
 
 
-def split(library: Path, prefix: Path, package: str, source_id: str, tensile: bool) -> list[str]:
-    """Edit the library in place, and return the edits."""
+def split(
+    library: Path,
+    prefix: Path,
+    package: str,
+    install: str,
+    source_id: str,
+    data_files: Mapping[str, str],
+) -> list[str]:
+    """Edit the library in place, and return the edits.
+
+    A library that reads files beside its packs has more imports redirected, in `data_files`.
+    """
     Elf.read(library).section(".hip_fatbin")
     search_own_folder(library)
     units = list_units(library, prefix)
     name = library.name.partition(".so")[0]
-    descriptor = Descriptor(len(units), fingerprint(units, source_id), name, package, tensile)
+    descriptor = Descriptor(
+        len(units), fingerprint(units, source_id), name, package, install, bool(data_files)
+    )
 
     # patchelf goes first: it can corrupt a file that has already been cut.
     imported = imports(Elf.read(library))
-    if tensile and (missing := _TENSILE_REDIRECTS.keys() - imported):
-        raise HelperError(f"{library.name} no longer imports {min(missing)}: see docs/tensile.md")
-    wanted = _REDIRECTS | (_TENSILE_REDIRECTS if tensile else {})
+    if missing := data_files.keys() - imported:
+        raise RepackError(f"{library.name} no longer imports {min(missing)}")
+    wanted = _REDIRECTS | dict(data_files)
     redirects = {old: new for old, new in wanted.items() if old in imported}
     redirect_imports(library, redirects)
     add_needed(library, patchelf(prefix / _LOADER, "--print-soname").strip())
@@ -92,7 +92,7 @@ def split(library: Path, prefix: Path, package: str, source_id: str, tensile: bo
     elf.write(library)
 
     if list_units(library, prefix) != units:
-        raise HelperError(f"{library.name} registers other kernels after the cut than before")
+        raise RepackError(f"{library.name} registers other kernels after the cut than before")
     return [
         f"{library.name}: device code moved to the {package}-<gfx> packages",
         *(f"{library.name}: the import of {old} binds to {new}" for old, new in redirects.items()),
@@ -111,7 +111,7 @@ def _link_wrappers(elf: Elf, units: Sequence[Unit], descriptor_address: int) -> 
 def shrink_section(elf: Elf, section: Section, content: bytes) -> None:
     """Replace a section's content with less, removing the freed pages. No address moves."""
     if len(content) > section.size:
-        raise HelperError(f"{elf.name} has no room for {len(content)} bytes in place of its code")
+        raise RepackError(f"{elf.name} has no room for {len(content)} bytes in place of its code")
     (load,) = [
         s
         for s in elf.segments
@@ -127,7 +127,7 @@ def shrink_section(elf: Elf, section: Section, content: bytes) -> None:
     # A hole makes two segments of one, and a note's program header is the one to spare.
     spare = next((s for s in elf.segments if s.type == PT_NOTE), None)
     if spare is None:
-        raise HelperError(f"{elf.name} has no program header to spare: link it with --build-id")
+        raise RepackError(f"{elf.name} has no program header to spare: link it with --build-id")
     skipped = end - load.offset
     tail = replace(
         load,

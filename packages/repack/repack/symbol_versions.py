@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from repack import HelperError
+from repack import RepackError
 from repack.elf import Elf
 
 _NEED = struct.Struct("<HHIII")
@@ -73,7 +73,7 @@ def unversion(elf: Elf, names: Collection[str]) -> None:
 
 def _write_needs(elf: Elf, needs: list[_Need]) -> None:
     if not needs:
-        raise HelperError(f"{elf.name} would be left with an empty table of version needs")
+        raise RepackError(f"{elf.name} would be left with an empty table of version needs")
     libraries = [list(group) for _, group in groupby(needs, key=lambda need: need.library)]
     content = b""
     for entries in libraries:
@@ -113,12 +113,12 @@ def _named_versions(elf: Elf) -> Iterator[tuple[int, int]]:
 def rename_versions(elf: Elf, old: str, new: str) -> None:
     """Change the start of each version's name, whether the file defines it or needs it."""
     if len(new) != len(old):
-        raise HelperError(f"version {new} must be as long as {old}")
+        raise RepackError(f"version {new} must be as long as {old}")
     strings = elf.section(".dynstr")
     versions = [(at, name, elf.string(strings, name)) for at, name in _named_versions(elf)]
     places = [(at, name, text) for at, name, text in versions if text.startswith(old)]
     if not places:
-        raise HelperError(f"{elf.name} has no symbol version {old}")
+        raise RepackError(f"{elf.name} has no symbol version {old}")
     for hash_at, name, text in places:
         elf.put(hash_at, struct.pack("<I", _elf_hash(new + text.removeprefix(old))))
         elf.put(strings.offset + name, new.encode())

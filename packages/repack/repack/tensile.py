@@ -6,14 +6,29 @@ from typing import Any
 
 import msgpack
 
-from repack import HelperError
+from repack import RepackError
 from repack.relabel import Relabel
 
 _INDEX = "TensileLibrary_lazy_{}.dat"
-# Read by packages/kernel-loader/tensile_names.cpp.
+# Read by packages/kernel-loader/tensile/names.cpp.
 _ORIGIN_FILE = "lib/hip-kernels/{}/tensile-origin"
 # Its tuned SGEMM overwrites registers that it still needs, when only A is transposed.
 _WRONG_WHEN_TUNED = "gfx803"
+
+_IFSTREAM_OF_STRING = (
+    "_ZNSt14basic_ifstreamIcSt11char_traitsIcEEC1ERKNSt7__cxx1112basic_stringIcS1_SaIcEEE"
+    "St13_Ios_Openmode"
+)
+# The imports that go to the stand-ins in packages/kernel-loader/tensile.
+REDIRECTS = {
+    "dl_iterate_phdr": "hip_kernel_loader_iterate_phdr",
+    "hipGetDevicePropertiesR0600": "hip_kernel_loader_device_properties",
+    "getenv": "hip_kernel_loader_getenv",
+    "abort": "hip_kernel_loader_abort",
+    "access": "hip_kernel_loader_access",
+    "glob": "hip_kernel_loader_glob",
+    _IFSTREAM_OF_STRING: "hip_kernel_loader_open_stream",
+}
 
 
 def _never_preloaded(node: Any) -> Any:
@@ -37,7 +52,7 @@ def merged_index(indexes: Mapping[str, Any], origin: str) -> Any:
         *tuned, fallback = index["library"]["rows"]
         conditions = [row["predicate"]["type"] for row in (*tuned, fallback)]
         if conditions != [*["AMDGPU"] * len(tuned), "TruePred"]:
-            raise HelperError(f"{_INDEX.format(name)} is not tuned rows and then a fallback")
+            raise RepackError(f"{_INDEX.format(name)} is not tuned rows and then a fallback")
         if name != _WRONG_WHEN_TUNED:
             rows += tuned if name == origin else _never_preloaded(tuned)
     library = indexes[origin]["library"]
@@ -54,7 +69,7 @@ def install(unpacked: Path, prefix: Path, gfx: str, relabel: Relabel | None) -> 
         for file in index_files
     }
     if origin not in indexes:
-        raise HelperError(f"Debian's rocBLAS has no Tensile files for {origin}")
+        raise RepackError(f"Debian's rocBLAS has no Tensile files for {origin}")
     source = index_files[0].parent
     folder = prefix / source.relative_to(unpacked)
     folder.mkdir(parents=True, exist_ok=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from repack import HelperError
+from repack import RepackError
 from repack.elf import Elf
 from repack.linking import patchelf
 
@@ -14,11 +14,11 @@ _LEAK_WARNING = b"Warning: Resource leak detected by "
 def replace_text(elf: Elf, old: bytes, new: bytes) -> None:
     """Overwrite `old` wherever a string starts with it. The rest, which others may share, stays."""
     if len(new) > len(old):
-        raise HelperError(f"{new!r} does not fit in the place of {old!r}")
+        raise RepackError(f"{new!r} does not fit in the place of {old!r}")
     section = elf.section(".rodata")
     strings = elf.contents(section)
     if b"\0" + old not in strings:
-        raise HelperError(f"{elf.name} has no text {old!r}")
+        raise RepackError(f"{elf.name} has no text {old!r}")
     elf.put(section.offset, strings.replace(b"\0" + old, b"\0" + new + old[len(new) :]))
 
 

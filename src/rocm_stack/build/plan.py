@@ -3,12 +3,12 @@
 import difflib
 import hashlib
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-from rocm_stack.build.recipes import Package
+from rocm_stack.build.recipes import CACHE_KEY, Package
 from rocm_stack.config.variants import Variants
 from rocm_stack.system.errors import UsageError
 
@@ -22,6 +22,8 @@ class Build:
     inputs_hash: str
     dependencies: tuple["Build", ...]
     """The packages of ours that it needs, directly or not."""
+    inputs: tuple["Build", ...] = ()
+    """Those of them that decide what is in it."""
 
     @property
     def key(self) -> str:
@@ -29,13 +31,8 @@ class Build:
 
     def values(self, variants: Variants) -> dict[str, str]:
         """The variant keys to build it with."""
-        variant = self.package.variant
-        values = variants.values(self.rocm) | {"inputs_hash": self.inputs_hash}
-        if gfx := variant.get("gfx_target"):
-            values |= variants.targets[gfx].variant_keys
-        if "included_targets" in variant:
-            values["included_targets"] = variant["included_targets"]
-        return values
+        own = {**self.package.overrides, "inputs_hash": self.inputs_hash}
+        return variants.values(self.rocm) | own
 
     def __str__(self) -> str:
         return f"{self.package.name} {self.package.version}"
@@ -49,12 +46,12 @@ def _file_hashes(source: Path) -> Iterator[tuple[str, str]]:
             yield str(name), hashlib.sha256(file.read_bytes()).hexdigest()
 
 
-def inputs_hash(package: Package, dependencies: Iterable[Build]) -> str:
+def inputs_hash(package: Package, built_with: Iterable[Build]) -> str:
     """Contents only, never places or times, so that every clone agrees."""
     inputs = [
         [list(_file_hashes(source)) for source in (package.recipe, *package.local_sources)],
-        dict(package.variant),
-        sorted(dependency.key for dependency in dependencies),
+        {key: value for key, value in package.variant.items() if key != CACHE_KEY},
+        sorted(other.key for other in built_with),
     ]
     return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()[:HASH_LENGTH]
 
@@ -73,8 +70,18 @@ def order(packages: Sequence[Package], rocm: str) -> list[Build]:
     builds: dict[str, Build] = {}
     for name in names:
         needed = with_dependencies(builds[other] for other in graph[name])
-        builds[name] = Build(by_name[name], rocm, inputs_hash(by_name[name], needed), tuple(needed))
+        package = by_name[name]
+        inputs = tuple(dict.fromkeys(_installed(package.built_with, builds)))
+        builds[name] = Build(package, rocm, inputs_hash(package, inputs), tuple(needed), inputs)
     return list(builds.values())
+
+
+def _installed(names: Collection[str], builds: Mapping[str, Build]) -> Iterator[Build]:
+    """These and what they bring. What they export is in their own hashes already."""
+    for build in (builds[name] for name in sorted(names) if name in builds):
+        if build.package.affects_builds:
+            yield build
+            yield from _installed(build.package.brings, builds)
 
 
 def with_dependencies(builds: Iterable[Build]) -> list[Build]:
@@ -87,7 +94,7 @@ def named(builds: Sequence[Build], names: Collection[str]) -> list[Build]:
     """The builds with these recipe or package names."""
     chosen = []
     for name in names:
-        word = Path(name).name.lower()  # A shell completes recipes/ggml/.
+        word = Path(name).name.lower()  # A shell completes recipes/hipcc/.
         found = [b for b in builds if word in (b.package.recipe.name, b.package.name)]
         if not found:
             recipes = sorted({build.package.recipe.name for build in builds})

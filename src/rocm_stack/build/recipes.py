@@ -3,17 +3,21 @@
 import json
 import re
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import chain, product, repeat
+from itertools import chain, product
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
+from rocm_stack.config.libraries import KERNELS_RECIPE
 from rocm_stack.config.variants import Variants
 from rocm_stack.config.yaml_file import read_within_limits
+from rocm_stack.system.cache import Cache
 from rocm_stack.system.errors import UsageError
+
+CACHE_KEY = "cache"
 
 
 @dataclass(frozen=True)
@@ -25,44 +29,84 @@ class Package:
     version: str
     variant: Mapping[str, str]
     """The variant keys that the recipe uses."""
-    needs: frozenset[str]
-    """What its build, its tests and its users install, conda-forge's packages included."""
+    overrides: Mapping[str, str]
+    """What it was rendered with, beside its ROCm version's keys."""
     local_sources: tuple[Path, ...]
     downloads: frozenset[str]
     """By sha256."""
     rendered: Mapping[str, Any]
     """The whole recipe."""
 
+    @property
+    def built_with(self) -> set[str]:
+        return _names(self.rendered.get("requirements", {}), "build", "host")
+
+    @property
+    def brings(self) -> set[str]:
+        """What is installed with it."""
+        return _names(self.rendered.get("requirements", {}), "run")
+
+    @property
+    def needs(self) -> set[str]:
+        """What its build, its tests and its users install, conda-forge's packages included."""
+        exports = self.rendered.get("requirements", {}).get("run_exports", {})
+        tests = (test.get("requirements", {}) for test in self.rendered.get("tests", []))
+        tested_with = (_names(test, "build", "run") for test in tests)
+        exported = _names(exports, "strong", "weak") - {self.name}
+        return self.built_with.union(self.brings, exported, *tested_with)
+
+    @property
+    def affects_builds(self) -> bool:
+        """False for one that is installed during other builds, but leaves no trace in them."""
+        return bool(self.rendered.get("extra", {}).get("affects_builds", True))
+
+
+def _names(requirements: Mapping[str, Any], *kinds: str) -> set[str]:
+    return {name_of(requirement) for kind in kinds for requirement in requirements.get(kind, [])}
+
 
 def variant_config(values: Mapping[str, str]) -> str:
     """What rattler-build gets in place of the user's files, so that it reads what we read."""
+    values = {**values, CACHE_KEY: str(Cache.from_environment().root)}
     return json.dumps({key: [value] for key, value in values.items()}, ensure_ascii=False)
 
 
 def render(variants: Variants, rocm: str, gfx: Sequence[str]) -> list[Package]:
     """Every recipe's packages, in a channel of these targets."""
-    # Another target's code may be relabelled for them.
-    origins = [variants.targets[name].ggml_from for name in gfx]
-    first, *others = dict.fromkeys([*gfx, *filter(None, origins)])
-
-    def packages_of(recipe: Path, target: str) -> list[Package]:
-        overrides = variants.targets[target].variant_keys | {"included_targets": " ".join(gfx)}
-        return list(render_recipe(recipe, variants.values(rocm) | overrides))
-
-    recipes = sorted(file.parent for file in variants.root.glob("recipes/*/recipe.yaml"))
-    for recipe in recipes:
+    targets = list(dict.fromkeys(chain(gfx, *map(variants.compiled_for, gfx))))
+    keys_of = {t: variants.target_keys(t) | {"included_targets": " ".join(gfx)} for t in targets}
+    recipes = {f.parent.name: f.parent for f in sorted(variants.root.glob("recipes/*/recipe.yaml"))}
+    for recipe in recipes.values():
         read_within_limits(recipe / "recipe.yaml")
-    with ThreadPoolExecutor(4) as pool:
-        packages = [*chain(*pool.map(packages_of, recipes, repeat(first)))]
-        per_target = [package.recipe for package in packages if "gfx_target" in package.variant]
-        more = pool.map(lambda pair: packages_of(*pair), product(per_target, others))
-        return [*packages, *chain(*more)]
+
+    libraries, values = variants.libraries.values(), variants.values(rocm)
+    kernels = [
+        (recipes[each.kernels.recipe], keys_of[target] | variants.library_keys(each, rocm))
+        for each, target in product(libraries, targets)
+        if each.kernels and each.kernels.recipe in recipes
+        if each.has_kernels(rocm, variants.targets[target])
+    ]
+    apart = {KERNELS_RECIPE, *(each.kernels.recipe for each in libraries if each.kernels)}
+    apart |= {each.name for each in libraries if rocm not in each.rocm}
+    plain = [(recipe, keys_of[targets[0]]) for name, recipe in recipes.items() if name not in apart]
+
+    def packages_of(jobs: Iterable[tuple[Path, Mapping[str, str]]]) -> list[Package]:
+        with ThreadPoolExecutor(4) as pool:
+            done = pool.map(lambda job: [*render_recipe(job[0], job[1], values)], jobs)
+            return [*chain(*done)]
+
+    packages = packages_of(plain)
+    per_target = [package.recipe for package in packages if "gfx_target" in package.variant]
+    more = product(per_target, (keys_of[target] for target in targets[1:]))
+    return packages + packages_of([*kernels, *more])
 
 
-def render_recipe(recipe: Path, values: Mapping[str, str]) -> Iterator[Package]:
+def render_recipe(
+    recipe: Path, overrides: Mapping[str, str], values: Mapping[str, str]
+) -> Iterator[Package]:
     command = ["rattler-build", "build", "--render-only", "--quiet", f"--recipe={recipe}"]
     with NamedTemporaryFile("w", suffix=".yaml", encoding="utf-8") as config:
-        config.write(variant_config(values))
+        config.write(variant_config({**values, **overrides}))
         config.flush()
         result = subprocess.run([*command, "-m", config.name], capture_output=True, text=True)
     if result.returncode:
@@ -73,19 +117,12 @@ def render_recipe(recipe: Path, values: Mapping[str, str]) -> Iterator[Package]:
     for output in json.loads(result.stdout):
         rendered = output["recipe"]
         sources = rendered.get("source", [])
-        sections = [rendered.get("requirements", {})]
-        sections += [test.get("requirements", {}) for test in rendered.get("tests", [])]
         yield Package(
             recipe=recipe,
             name=rendered["package"]["name"],
             version=rendered["package"]["version"],
             variant=output["build_configuration"]["variant"],
-            needs=frozenset(
-                name_of(requirement)
-                for section in sections
-                for kind in ("build", "host", "run")
-                for requirement in section.get(kind, [])
-            ),
+            overrides=overrides,
             local_sources=tuple(recipe / source["path"] for source in sources if "path" in source),
             downloads=frozenset(source["sha256"] for source in sources if "sha256" in source),
             rendered=rendered,

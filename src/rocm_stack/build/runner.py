@@ -140,7 +140,7 @@ def _keep(build: Build, plan: Sequence[Build], work: Path, shelf: Shelf, audit: 
             f"The recipe {package.recipe.name} made no package with its inputs_hash.",
             "give it a build string like those of the other recipes.",
         )
-    if inputs_hash(package, build.dependencies) != build.inputs_hash:
+    if inputs_hash(package, build.inputs) != build.inputs_hash:
         raise StackError(
             f"The files of {package.name} changed during its build.", "run this again."
         )

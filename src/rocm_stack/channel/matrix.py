@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from rocm_stack.build.plan import Build
 from rocm_stack.channel import filling
 from rocm_stack.config.variants import Variants
+from rocm_stack.system.console import say
 from rocm_stack.system.errors import UsageError
 
 # What every target needs; the targets; what needs every target.
@@ -42,7 +43,11 @@ def keys_at(revision: str, root: Path, wanted: Mapping[str, Sequence[str]]) -> s
         )
     with TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive.stdout)) as tar:
         tar.extractall(folder, filter="data")
-        old, keys = Variants.load(Path(folder)), set[str]()
+        try:
+            old, keys = Variants.load(Path(folder)), set[str]()
+        except UsageError:
+            say(f"The variant files of {revision} do not load, so every build counts as changed.")
+            return set()
         for rocm, targets in wanted.items():
             if had := [gfx for gfx in targets if gfx in old.targets_of(rocm)]:
                 keys |= {each.key for each in filling.plan_builds(old, rocm, had, None)}
@@ -65,7 +70,7 @@ def _gfx(build: Build) -> str | None:
 def _place(build: Build, variants: Variants) -> tuple[str, str]:
     if gfx := _gfx(build):
         # Targets that share one compile share its shard.
-        return "targets", f"rocm{build.rocm}-{variants.targets[gfx].ggml_from or gfx}"
+        return "targets", f"rocm{build.rocm}-{min(variants.compiled_for(gfx), default=gfx)}"
     stage = "merge" if any(map(_gfx, build.dependencies)) else "base"
     return stage, stage
 

@@ -19,7 +19,7 @@ def _run(root: Path, command: Sequence[str], **variables: str) -> None:
     environment = dict(os.environ, CC=f"{_COMPILER_PREFIX}gcc", CXX=f"{_COMPILER_PREFIX}g++")
     # The tests run other Pythons, which must see only their own environments.
     environment.pop("PYTHONPATH", None)
-    if subprocess.call(command, cwd=root, env=environment | variables):
+    if subprocess.call(command, cwd=root, env={**environment, **variables}):
         raise StackError(f"{command[0]} found problems.", "correct what it reports above.")
 
 

@@ -134,6 +134,7 @@ def _lock(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
         args.allow_lost_targets,
         args.date,
     )
+    changes += [f"Wrote {file.relative_to(ROOT)}" for file in derived.refresh(Variants.load(ROOT))]
     print("\n".join(changes) or "The lock is up to date.")
 
 

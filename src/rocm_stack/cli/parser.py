@@ -148,7 +148,7 @@ def _parser() -> argparse.ArgumentParser:
         "--date", type=_date, metavar="YYYY-MM-DD", help="for a snapshot: the day that it shows"
     )
     command.add_argument(
-        "--allow-lost-targets", action="store_true", help="even if rocBLAS has dropped a target"
+        "--allow-lost-targets", action="store_true", help="even if a library has dropped a target"
     )
 
     add("derive", "rewrite the files that follow from variants/", False)

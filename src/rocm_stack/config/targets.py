@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
@@ -11,11 +11,10 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from rocm_stack.config.yaml_file import Item, read_item
 
 SUPPORT_LEVELS = ("standard", "experimental", "legacy")
-_ORIGINS = ("rocblas_from", "ggml_from")
 _TRUTH_VALUES = ("true", "false")
 _FIELDS = (
     *("cards", "integrated", "asics", "machine", "rocm", "support"),
-    *(*_ORIGINS, "driver_need", "model_tested", "virtual_ggml", "node"),
+    *("driver_need", "model_tested", "virtual_ggml", "node"),
 )
 _NODE_NUMBERS = ("family", "device_id", "vram_mib", "simds", "arrays")
 _OPTIONAL_NODE_NUMBERS = ("revision", "vgpr_kib", "dies")
@@ -30,67 +29,43 @@ class Target:
     rocm: tuple[str, ...]
     """The versions in variants/ that have it, oldest first."""
     support: str
-    rocblas_from: str | None
-    ggml_from: str | None
+    origins: Mapping[str, str]
+    """By column, the other target whose code is relabelled for this one."""
     model_tested: tuple[str, ...]
     integrated: bool = False
     virtual_ggml: bool = False
     driver_need: Mapping[str, str | int] | None = None
-    rocblas_same_code: tuple[str, ...] = ()
-    """The targets that get the same code as this one, itself included."""
-    ggml_same_code: tuple[str, ...] = ()
-
-    @property
-    def variant_keys(self) -> dict[str, str]:
-        """What recipes know of a target."""
-        return {
-            "gfx_target": self.name,
-            "gfx_machine": f"{self.machine:#x}",
-            "rocblas_from": self.rocblas_from or "debian",
-            "ggml_from": self.ggml_from or "source",
-            "rocblas_same_code": " ".join(self.rocblas_same_code),
-            "ggml_same_code": " ".join(self.ggml_same_code),
-        }
 
 
-def read_targets(path: Path, versions: Sequence[str]) -> dict[str, Target]:
+def read_targets(
+    path: Path, versions: Sequence[str], columns: Collection[str]
+) -> dict[str, Target]:
+    """`columns` are the origins that the libraries name."""
     file = read_item(path)
     file.require_format(1)
     file.require_keys(("format", "targets"))
     rows = file["targets"].mapping()
-    targets = {name: _target(row, versions) for name, row in rows.items()}
+    targets = {name: _target(row, versions, columns) for name, row in rows.items()}
     owners: dict[int, str] = {}
     for name, row in rows.items():
         if (owner := owners.setdefault(targets[name].machine, name)) != name:
             raise row["machine"].error(f"is already that of {owner}")
-        for field in _ORIGINS:
-            if getattr(targets[name], field):
-                _check_origin(row[field], targets[name], targets)
-    return {
-        name: replace(
-            target,
-            rocblas_same_code=_same_code(name, targets, "rocblas_from"),
-            ggml_same_code=_same_code(name, targets, "ggml_from"),
-        )
-        for name, target in targets.items()
-    }
+        for column in targets[name].origins:
+            _check_origin(row[column], targets[name], targets)
+    return targets
 
 
-def _same_code(name: str, targets: Mapping[str, Target], field: str) -> tuple[str, ...]:
-    origins = {other: getattr(target, field) or other for other, target in targets.items()}
-    return tuple(other for other in sorted(targets) if origins[other] == origins[name])
-
-
-def _target(row: Item, versions: Sequence[str]) -> Target:
+def _target(row: Item, versions: Sequence[str], columns: Collection[str]) -> Target:
     if not re.fullmatch(r"gfx[0-9a-f]{3,4}", row.name):
         raise row.error("is not a lower-case target name such as gfx1100")
     fields = row.mapping()
+    known = *_FIELDS, *columns
     for name, field in fields.items():
-        if name not in _FIELDS:
-            raise field.error("is not a field of a target", f"choose from: {', '.join(_FIELDS)}.")
+        if name not in known:
+            raise field.error("is not a field of a target", f"choose from: {', '.join(known)}.")
     if not 0 < (machine := row["machine"].integer()) < 256:
         raise row["machine"].error("is not a byte")
-    rocm = _versions(row["rocm"], versions)
+    rocm = versions_in_range(row["rocm"], versions)
     require_known(row["support"], SUPPORT_LEVELS, "is no support level")
     if node := fields.get("node"):
         _check_node(node)
@@ -98,23 +73,21 @@ def _target(row: Item, versions: Sequence[str]) -> Target:
         asics.texts()  # Only the virtual GPU reads them.
     if tested := fields.get("model_tested"):
         require_known(tested, rocm, f"does not have {row.name}")
-    rocblas_from, ggml_from = (fields[name].text() if name in fields else None for name in _ORIGINS)
     return Target(
         name=row.name,
         cards=row["cards"].texts(),
         machine=machine,
         rocm=rocm,
         support=row["support"].text(),
-        rocblas_from=rocblas_from,
-        ggml_from=ggml_from,
+        origins={column: fields[column].text() for column in columns if column in fields},
         model_tested=tested.texts() if tested else (),
-        integrated="integrated" in fields and _is_true(fields["integrated"]),
-        virtual_ggml="virtual_ggml" in fields and _is_true(fields["virtual_ggml"]),
+        integrated="integrated" in fields and is_true(fields["integrated"]),
+        virtual_ggml="virtual_ggml" in fields and is_true(fields["virtual_ggml"]),
         driver_need=_driver_need(fields["driver_need"]) if "driver_need" in fields else None,
     )
 
 
-def _is_true(item: Item) -> bool:
+def is_true(item: Item) -> bool:
     if item.text().lower() not in _TRUTH_VALUES:
         require_known(item, _TRUTH_VALUES, "is no truth value")
     return item.text().lower() == "true"
@@ -136,7 +109,7 @@ def _driver_need(item: Item) -> dict[str, str | int]:
     return {**texts, "at_least": item["at_least"].integer()}
 
 
-def _versions(item: Item, versions: Sequence[str]) -> tuple[str, ...]:
+def versions_in_range(item: Item, versions: Sequence[str]) -> tuple[str, ...]:
     try:
         return tuple(SpecifierSet(item.text()).filter(versions))
     except InvalidSpecifier:
@@ -144,7 +117,7 @@ def _versions(item: Item, versions: Sequence[str]) -> tuple[str, ...]:
 
 
 def _check_origin(item: Item, target: Target, targets: Mapping[str, Target]) -> None:
-    built = [name for name, other in targets.items() if not getattr(other, item.name)]
+    built = [name for name, other in targets.items() if item.name not in other.origins]
     require_known(item, built, "has no code of its own")
     for version in target.rocm:
         if version not in targets[item.text()].rocm:

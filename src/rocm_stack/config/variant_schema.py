@@ -20,7 +20,7 @@ _KEYS = {
     # CMake puts these into shell commands as they are.
     "ggml_kernel_flags": (r"[\w ,./:=+-]*", "flags of letters, digits and , . / : = + - _"),
     **dict.fromkeys(("included_targets", "debian_suites"), _NAMES),
-    **dict.fromkeys(("gfx_target", "rocblas_from", "ggml_from"), _NAME),
+    **{"gfx_target": _NAME, "cache": _ANY},
     **dict.fromkeys(("c_compiler", "cxx_compiler", "c_stdlib"), _NAME),
     **dict.fromkeys(("c_compiler_version", "cxx_compiler_version", "c_stdlib_version"), _VERSION),
     **dict.fromkeys(("rocm_version", "hip_clang_version", "python_min"), _VERSION),
@@ -28,17 +28,18 @@ _KEYS = {
 }
 # A source has a role, and these keys.
 _ROLE_KEYS = {"_deb": _NAME, "_version": _VERSION, "_sha256": _SHA256}
+_ENDINGS = _ROLE_KEYS | {"_from": _NAME}
 
 
 def read_values(file: Item, root: Path) -> dict[str, str]:
     """Each key's one value. A key must be the tool's, or one that a recipe reads."""
     items = file.mapping()
-    known = {*_KEYS, *_role_keys(items, whole=True)}
+    known = {*_KEYS, *_role_keys(items, whole=True), *(k for k in items if k.endswith("_from"))}
     if not items.keys() <= known:
         used = _words_in_recipes(root)
         file.require_keys({*known, *used, *_role_keys(used, whole=False)})
     for key, item in items.items():
-        pattern, description = _KEYS.get(key) or _ROLE_KEYS.get(key[key.rfind("_") :], _ANY)
+        pattern, description = _KEYS.get(key) or _ENDINGS.get(key[key.rfind("_") :], _ANY)
         if not re.fullmatch(pattern, item.text()):
             raise item.error(f"is {item.text()}, not {description}")
     return {key: item.text() for key, item in items.items()}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from packaging.version import Version
 
+from rocm_stack.config.libraries import Library, read_libraries
 from rocm_stack.config.target_names import target_names
 from rocm_stack.config.targets import Target, read_targets, require_known
 from rocm_stack.config.variant_schema import read_values
@@ -21,6 +22,7 @@ CONFIG_FILE = "conda_build_config.yaml"
 class Variants:
     root: Path
     targets: Mapping[str, Target]
+    libraries: Mapping[str, Library]
     shared_keys: Mapping[str, str]
     version_keys: Mapping[str, Mapping[str, str]]
 
@@ -30,10 +32,12 @@ class Variants:
         shared = read_values(config, root)
         files = (_read_version(path, root) for path in (root / "variants").glob("rocm-*.yaml"))
         versions = dict(sorted(files, key=lambda file: Version(file[0])))
-        targets = read_targets(root / "variants" / "targets.yaml", list(versions))
+        libraries = read_libraries(root / "variants/libraries.yaml", list(versions))
+        columns = [each.kernels.origin for each in libraries.values() if each.kernels]
+        targets = read_targets(root / "variants/targets.yaml", list(versions), columns)
         require_known(config["rocm_version"], versions, "has no file in variants/")
         require_known(config["gfx_target"], targets, "is not in variants/targets.yaml")
-        return cls(root, targets, shared, versions)
+        return cls(root, targets, libraries, shared, versions)
 
     @property
     def rocm_versions(self) -> tuple[str, ...]:
@@ -52,7 +56,42 @@ class Variants:
         return self.root / "variants" / f"rocm-{rocm}.yaml"
 
     def values(self, rocm: str) -> dict[str, str]:
-        return {**self.shared_keys, **self.version_keys[rocm]}
+        debs = (pair for library in self.libraries_of(rocm) for pair in library.debs.items())
+        roles = {f"{role}_deb": package for role, package in debs}
+        return {**self.shared_keys, **roles, **self.version_keys[rocm]}
+
+    def target_keys(self, gfx: str) -> dict[str, str]:
+        """What recipes know of a target."""
+        target = self.targets[gfx]
+        keys = {"gfx_target": gfx, "gfx_machine": f"{target.machine:#x}"}
+        for library in self.libraries.values():
+            if library.kernels:
+                column = library.kernels.origin
+                code_of = {name: t.origins.get(column, name) for name, t in self.targets.items()}
+                same_code = sorted(name for name in code_of if code_of[name] == code_of[gfx])
+                keys[column] = target.origins.get(column, "debian" if library.debs else "source")
+                keys[column.replace("_from", "_same_code")] = " ".join(same_code)
+        return keys
+
+    def library_keys(self, library: Library, rocm: str) -> dict[str, str]:
+        """What the recipe of any library's kernels knows of one."""
+        role, values = next(iter(library.debs), None), self.values(rocm)
+        # Both are missing until the row is locked.
+        locked = {f"library_{key}": values.get(f"{role}_{key}") for key in ("version", "sha256")}
+        keys = {"library": library.name, **locked}
+        if kernels := library.kernels:
+            keys |= {"library_package": kernels.package, "library_license": kernels.license}
+            keys["library_relabelled"] = "yes" if kernels.relabelled else "no"
+        return {key: value for key, value in keys.items() if value}
+
+    def compiled_for(self, gfx: str) -> list[str]:
+        """The targets whose compiled code is relabelled for this one."""
+        compiled = (each.kernels for each in self.libraries.values() if not each.debs)
+        origins = (self.targets[gfx].origins.get(each.origin) for each in compiled if each)
+        return list(filter(None, origins))
+
+    def libraries_of(self, rocm: str) -> list[Library]:
+        return [library for library in self.libraries.values() if rocm in library.rocm]
 
     def targets_of(self, rocm: str) -> list[str]:
         return [name for name, target in self.targets.items() if rocm in target.rocm]

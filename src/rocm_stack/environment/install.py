@@ -4,7 +4,8 @@ import hashlib
 import json
 import os
 import subprocess
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +47,11 @@ def install(
     # What the environment already has of ours moves with the rest, so that it stays consistent.
     everything = filling.plan_builds(variants, version, targets, folder)
     builds = plan.with_dependencies(b for b in everything if b.package.name in {*names, *installed})
+    kernels = [*_kernel_packages(variants, version, targets, {b.package.name for b in builds})]
+    specs += [name for name in dict.fromkeys(kernels) if name not in names]
+    builds = plan.with_dependencies(
+        [*builds, *(b for b in everything if b.package.name in kernels)]
+    )
     filling.make(builds, variants, Shelf(cache), folder, mirror)
     offered = repodata.builds(folder)
     for record in (offered[each.key] for each in builds):
@@ -55,6 +61,18 @@ def install(
             specs.append("{name}={version}={build}".format(**record))
     link(prefix, folder, [*specs, f"rocm-version={version}"], cache)
     _self_test(prefix, mode)
+
+
+def _kernel_packages(
+    variants: Variants, rocm: str, targets: Sequence[str], packages: Collection[str]
+) -> Iterator[str]:
+    """No library depends on its kernels, since it cannot know the targets."""
+    for library, target in product(variants.libraries_of(rocm), targets):
+        if library.kernels and library.name in packages:
+            if library.has_kernels(rocm, variants.targets[target]):
+                yield f"{library.kernels.install}-{target}"
+            else:
+                say(f"{library.title} has no kernels for {target}, and will not run there.")
 
 
 def _has_a_rival(record: repodata.Record, records: Iterable[repodata.Record]) -> bool:

@@ -22,8 +22,6 @@ from rocm_stack.system.errors import StackError, UsageError
 
 # The role whose version says which ROCm release a suite holds.
 _LEADING_ROLE = "hip"
-# The role whose device code we cannot compile ourselves.
-_KERNELS_ROLE = "rocblas"
 _OLD_INDEX = "pass a current --debian-mirror. To lock that day's packages, pass --date {}."
 _NARROW = "narrow the `rocm` range of those rows in variants/targets.yaml."
 
@@ -138,10 +136,13 @@ def _choose_release(variants: Variants, rocm: str, suites: Mapping[str, Suite]) 
 def _lost_targets(
     variants: Variants, rocm: str, release: Release, suites: Mapping[str, Suite]
 ) -> Iterator[str]:
-    if deb := release.debs.get(_KERNELS_ROLE):
-        built = suites[deb.suite].targets[deb.package]
-        origins = {n: variants.targets[n].rocblas_from or n for n in variants.targets_of(rocm)}
-        if lost := [name for name, origin in origins.items() if origin not in built]:
+    for library in variants.libraries_of(rocm):
+        if not (library.kernels and library.debs):
+            continue
+        deb = release.debs[next(iter(library.debs))]
+        built, column = suites[deb.suite].targets[deb.package], library.kernels.origin
+        targets = [t for t in variants.targets.values() if library.has_kernels(rocm, t)]
+        if lost := [t.name for t in targets if t.origins.get(column, t.name) not in built]:
             yield (
                 f"ROCm {rocm} loses {', '.join(lost)}: Debian lists {deb.package} {deb.version} "
                 f"as built for {', '.join(built) or 'no target'}."

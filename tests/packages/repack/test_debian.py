@@ -54,9 +54,9 @@ def test_the_cache_gives_the_same_files_and_is_rewritten_only_if_damaged(
     assert direct[1].keys() == {"libx.so.1", "libx.so.1.0", "empty"}
     assert direct[1]["libx.so.1"] == (True, FILES["libx.so.1.0"])
     monkeypatch.setattr(debian, "_WORTH_CACHING_BYTES", 0)
-    monkeypatch.setenv("DEB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("cache", str(tmp_path))
     assert unpack("cold") == direct
-    (copy,) = (tmp_path / "cache").glob("*.tar")
+    (copy,) = (tmp_path / "debs").glob("*.tar")
     written = copy.stat().st_mtime_ns
     assert unpack("warm") == direct
     assert copy.stat().st_mtime_ns == written

@@ -9,7 +9,7 @@ from elftools.elf.elffile import ELFFile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from repack import HelperError, floors
+from repack import RepackError, floors
 from repack.compact import compact
 from repack.elf import Elf
 from repack.linking import needed, patchelf, search_own_folder, weaken_imports
@@ -115,7 +115,7 @@ def test_a_weakened_import_may_be_missing(tmp_path, compile_c):
 
 def test_an_unreviewed_symbol_above_the_floor_stops_the_build(tmp_path, compile_c):
     _, user = versioned_pair(tmp_path, compile_c, {"old": "GLIBC_2.4", "novel": "GLIBC_2.40"})
-    with pytest.raises(HelperError, match=r"needs novel@GLIBC_2\.40, above the floor"):
+    with pytest.raises(RepackError, match=r"needs novel@GLIBC_2\.40, above the floor"):
         floors.lower(user, "2.34")
 
 
@@ -189,12 +189,12 @@ def test_a_library_still_runs_without_patchelfs_dead_copies(
 def test_shrinking_needs_a_program_header_to_spare(tmp_path, compile_c):
     elf = Elf.read(compile_c(tmp_path / "libbig.so", BIG_SECTION, "-DSIZE=40000", "-DALIGN=16"))
     elf.segments = [segment for segment in elf.segments if segment.type != 4]
-    with pytest.raises(HelperError, match="--build-id"):
+    with pytest.raises(RepackError, match="--build-id"):
         shrink_section(elf, elf.section(".big"), b"x")
 
 
 @given(st.data())
 def test_a_truncated_file_is_an_error(pair, data):
     whole = pair[1].read_bytes()
-    with pytest.raises(HelperError):
+    with pytest.raises(RepackError):
         Elf(whole[: data.draw(st.integers(0, len(whole) - 1))])

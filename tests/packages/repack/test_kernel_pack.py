@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from repack import HelperError
+from repack import RepackError
 from repack.kernel_list import Unit, fingerprint
 from repack.kernel_pack import Entry, decode, encode, match_units
 
@@ -25,12 +25,12 @@ def test_each_unit_gets_the_code_of_its_own_file(files):
 def test_a_kernel_that_the_device_code_lacks_is_an_error(files, data):
     at = data.draw(st.integers(0, len(files) - 1))
     units = units_of([*files[:at], files[at] | {"new"}, *files[at + 1 :]])
-    with pytest.raises(HelperError, match="lacks new"):
+    with pytest.raises(RepackError, match="lacks new"):
         list(match_units(units, files))
 
 
 def test_too_few_code_objects_are_an_error():
-    with pytest.raises(HelperError, match="2 units"):
+    with pytest.raises(RepackError, match="2 units"):
         list(match_units(units_of(["a", "b"]), [frozenset("a")]))
 
 
@@ -55,5 +55,5 @@ def test_a_pack_reads_back(entries):
 @given(entries, st.data())
 def test_a_truncated_pack_is_an_error(entries, data):
     pack = encode("gfx1030", bytes(32), entries)
-    with pytest.raises(HelperError):
+    with pytest.raises(RepackError):
         decode(pack[: data.draw(st.integers(0, len(pack) - 1))])

@@ -6,7 +6,7 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from repack import HelperError
+from repack import RepackError
 from repack.offload_bundle import PLAIN_MAGIC, read_bundles, target_of
 
 ids = st.sampled_from(["gfx1100", "gfx90a:xnack+", "gfx90a:xnack-", "gfx1030"])
@@ -44,14 +44,14 @@ def test_reads_back_every_bundle_of_a_section(parts):
 @given(bundles, st.sampled_from([0, 2, 3]), st.data())
 def test_a_truncated_bundle_is_an_error(bundle, version, data):
     whole = encode(bundle, version)
-    with pytest.raises(HelperError):
+    with pytest.raises(RepackError):
         list(read_bundles(whole[: data.draw(st.integers(1, len(whole) - 1))]))
 
 
 @given(sections, st.integers(0, 200), st.binary(min_size=1, max_size=8))
 def test_damage_raises_nothing_but_our_error(parts, at, noise):
     section = section_of(parts)
-    with suppress(HelperError):
+    with suppress(RepackError):
         found = list(read_bundles(section[:at] + noise + section[at + len(noise) :]))
         assert len(found) <= len(parts)
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from repack.test_offload_bundle import encode
 
-from repack import HelperError
+from repack import RepackError
 from repack.offload_bundle import read_bundles
 from repack.relabel import Relabel
 from repack.tensile import merged_index
@@ -55,7 +55,7 @@ def test_compressed_copies_for_two_targets_have_different_hashes():
     ],
 )
 def test_what_cannot_be_relabelled_is_refused(content, message):
-    with pytest.raises(HelperError, match=message):
+    with pytest.raises(RepackError, match=message):
         RELABEL.file(content)
 
 
@@ -78,5 +78,5 @@ def test_an_index_has_every_targets_rows_and_preloads_only_its_own():
 
 
 def test_an_index_of_another_shape_is_refused():
-    with pytest.raises(HelperError, match="tuned rows and then a fallback"):
+    with pytest.raises(RepackError, match="tuned rows and then a fallback"):
         merged_index({"gfx1030": index_of("fallback", "gfx1030")}, "gfx1030")

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from repack import HelperError, pci_ids
+from repack import RepackError, pci_ids
 from repack.elf import Elf
 from repack.texts import replace_text
 from user import run
@@ -45,7 +45,7 @@ def test_only_a_string_that_starts_so_is_changed(library):
     ("old", "new", "cause"), [(b"none", b"", "no text"), (b"so", b"too", "fit")]
 )
 def test_an_edit_that_cannot_be_made_is_an_error(library, old, new, cause):
-    with pytest.raises(HelperError, match=cause):
+    with pytest.raises(RepackError, match=cause):
         replace_text(Elf.read(library), old, new)
 
 
@@ -63,5 +63,5 @@ def test_the_table_of_pci_ids_is_read_to_its_end_and_no_further(before, rows, af
 
 
 def test_a_runtime_without_that_table_is_an_error():
-    with pytest.raises(HelperError, match="PCI ids"):
+    with pytest.raises(RepackError, match="PCI ids"):
         list(pci_ids.rows(bytes(100)))

@@ -79,7 +79,12 @@ def test_each_xnack_mode_gets_its_own_code(blas, gpus, trace, setting, mode):
 
 @pytest.mark.parametrize(
     ("rocm", "gpus"),
-    [case(v, t.name, t.rocblas_from) for t in TARGETS if t.rocblas_from for v in t.rocm],
+    [
+        case(v, t.name, t.origins.get("rocblas_from"))
+        for t in TARGETS
+        if t.origins.get("rocblas_from")
+        for v in t.rocm
+    ],
 )
 def test_a_relabelled_target_gets_the_tuned_kernels_of_its_origin(blas, gpus, trace):
     (relabelled,), (origin,) = (large_gemm_kernels(blas, [gfx], trace) for gfx in gpus)

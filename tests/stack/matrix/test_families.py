@@ -47,6 +47,6 @@ def families(dev, tmp_path_factory):
 @pytest.mark.parametrize("target", VARIANTS.targets.values(), ids=lambda target: target.name)
 def test_the_host_takes_a_target_for_the_family_that_its_code_is_compiled_for(families, target):
     host, _ = families(target.name)
-    _, device = families(target.ggml_from or target.name)
+    _, device = families(target.origins.get("ggml_from") or target.name)
     assert host
     assert device == host

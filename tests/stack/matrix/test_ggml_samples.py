@@ -23,7 +23,9 @@ CASES = [
     (rocm, target.name)
     for rocm in VARIANTS.rocm_versions
     for target in VARIANTS.targets.values()
-    if rocm in target.rocm and rocm not in target.model_tested and not target.ggml_from
+    if rocm in target.rocm
+    and rocm not in target.model_tested
+    and not target.origins.get("ggml_from")
 ]
 
 

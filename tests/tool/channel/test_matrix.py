@@ -28,7 +28,9 @@ def test_every_build_is_in_one_shard_whose_command_makes_it(real_recipes):
     )
     stages = [shard["stage"] for shard in found.values()]
     assert stages == ["base", *["targets"] * (len(found) - 2), "merge"]
-    relabelled = {name for name, t in variants.targets.items() if t.ggml_from == "gfx1030"}
+    relabelled = {
+        name for name, t in variants.targets.items() if t.origins.get("ggml_from") == "gfx1030"
+    }
     assert set(found["rocm7.2-gfx1030"]["gfx"].split(",")) == {"gfx1030", *relabelled}
 
     for name in ("base", "rocm6.4-gfx803", "rocm7.2-gfx1030"):

@@ -107,9 +107,13 @@ def judge(
 def _refusing_library(installation: Installation, target: str, other: str) -> str | None:
     """The kernel loader's rule: the two targets' code must have one origin in the table."""
     own, pretended = row_of(target), row_of(other)
-    if (own.rocblas_from or target) != (pretended.rocblas_from or other):
+    if (own.origins.get("rocblas_from") or target) != (
+        pretended.origins.get("rocblas_from") or other
+    ):
         return "rocBLAS"
-    differs = (own.ggml_from or target) != (pretended.ggml_from or other)
+    differs = (own.origins.get("ggml_from") or target) != (
+        pretended.origins.get("ggml_from") or other
+    )
     return "ggml" if differs and "ggml-hip" in installation.manifests else None
 
 

@@ -30,7 +30,7 @@ def export_all(builds: Sequence[Build], variants: Variants, folder: Path) -> lis
 
 def export(build: Build, variants: Variants, folder: Path, builder: str) -> None:
     """The folder must be new. It needs only the downloads, and no variant file."""
-    (package,) = render_recipe(build.package.recipe, build.values(variants))
+    (package,) = render_recipe(build.package.recipe, {}, build.values(variants))
     texts = {
         "meta.yaml": meta_yaml(package, provenance(build, variants.root, builder)),
         "build.sh": build_script(package),

@@ -2,32 +2,27 @@
 
 import json
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rocm_stack.config.derived.examples import example_files
 from rocm_stack.config.derived.support_table import support_table
-from rocm_stack.config.targets import Target
+from rocm_stack.config.libraries import KERNELS_RECIPE, Library
 from rocm_stack.config.variants import Variants
+from rocm_stack.config.yaml_file import read_yaml
 from rocm_stack.system.errors import UsageError
 
-# Every file in this folder is ours, so one that no row explains is left over.
-_VARIANT_FOLDER = "variants/gfx"
-_DOCTOR_FIELDS = (
-    "cards",
-    "rocm",
-    "integrated",
-    "rocblas_from",
-    "ggml_from",
-    "driver_need",
-    "virtual_ggml",
-)
+# One of these that no row explains is left over.
+_PER_ROW = "variants/gfx/*.yaml", "variants/library/*.yaml", "examples/gfx*.yml"
+_DOCTOR_FIELDS = "cards", "rocm", "integrated", "origins", "driver_need", "virtual_ggml"
+_VGPU_FIELDS = "machine", "integrated", "asics", "node"
 
 
 def stale_files(variants: Variants) -> dict[Path, str | None]:
     """What each stale file should hold; None for one that should go."""
     root = variants.root
     wanted = {root / name: text for name, text in _contents(variants).items()}
-    ours = [*root.glob(f"{_VARIANT_FOLDER}/*.yaml"), *root.glob("examples/gfx*.yml")]
+    ours = [file for pattern in _PER_ROW for file in root.glob(pattern)]
     left_over = [file for file in ours if file not in wanted and _is_derived(file)]
     changed = {f: text for f, text in wanted.items() if not f.exists() or f.read_text() != text}
     return {**changed, **dict.fromkeys(left_over)}
@@ -52,34 +47,62 @@ def _is_derived(file: Path) -> bool:
 
 
 def _contents(variants: Variants) -> dict[str, str]:
-    targets = variants.targets.values()
-    all_targets = "".join(
-        f"""    - if: '"{name}" in targets'\n      then: rocm-{name}\n"""
-        for name in variants.targets
-    )
+    targets, libraries = variants.targets, variants.libraries.values()
     parts = {
-        "recipes/rocm-all-targets/recipe.yaml": all_targets,
+        "recipes/rocm-all-targets/recipe.yaml": "".join(
+            f"""    - if: '"{name}" in targets'\n      then: rocm-{name}\n""" for name in targets
+        ),
+        "recipes/rocm-target/recipe.yaml": "".join(
+            f"    - {each.kernels.package}-${{{{ gfx_target }}}}\n"
+            for each in libraries
+            if each.kernels and each.kernels.install == "rocm"
+        ),
+        "recipes/rocm-version/recipe.yaml": "".join(
+            f"    - {each.name} * ${{{{ ours }}}}\n" for each in libraries if each.debs
+        ),
         "docs/targets.md": support_table(variants),
     }
+    typed = read_yaml(variants.root / "variants/targets.yaml")["targets"]
     return {
-        **{f"{_VARIANT_FOLDER}/{target.name}.yaml": _variant_file(target) for target in targets},
+        **{f"variants/gfx/{name}.yaml": _keys(variants.target_keys(name)) for name in targets},
+        **{
+            f"variants/library/{each.name}-{rocm}.yaml": _keys(variants.library_keys(each, rocm))
+            for each in libraries
+            if each.kernels and each.kernels.recipe == KERNELS_RECIPE
+            for rocm in each.rocm
+        },
+        **{f"recipes/{each.name}/library.json": _row(each) for each in libraries},
         **example_files(variants),
         **{name: _with_part(variants.root / name, part) for name, part in parts.items()},
-        "packages/doctor/rocm_doctor/targets.json": _doctor_data(variants),
+        "packages/doctor/rocm_doctor/targets.json": _table(
+            {name: vars(target) for name, target in targets.items()}, _DOCTOR_FIELDS
+        ),
+        "packages/vgpu/targets.json": _table(typed, _VGPU_FIELDS),
     }
 
 
-def _variant_file(target: Target) -> str:
-    keys = "".join(f'{key}:\n  - "{value}"\n' for key, value in target.variant_keys.items())
-    return f"# Derived from variants/targets.yaml.\n{keys}"
+def _keys(keys: Mapping[str, str]) -> str:
+    lines = "".join(f"{key}:\n  - {json.dumps(value)}\n" for key, value in keys.items())
+    return f"# Derived from variants/; do not edit.\n{lines}"
 
 
-def _doctor_data(variants: Variants) -> str:
-    rows = ",\n".join(
-        f' "{name}": {json.dumps({field: getattr(target, field) for field in _DOCTOR_FIELDS})}'
-        for name, target in variants.targets.items()
+def _row(library: Library) -> str:
+    """What repack puts into the library and its manifest."""
+    row: dict[str, object] = {"title": library.title, "file": f"lib{library.name}"}
+    if kernels := library.kernels:
+        row["kernels"] = {
+            **{key: vars(kernels)[key] for key in ("package", "install", "origin", "relabelled")},
+            "self_test": library.name.replace("-", "_"),
+        }
+    return json.dumps(row, indent=1) + "\n"
+
+
+def _table(rows: Mapping[str, Mapping[str, object]], fields: Sequence[str]) -> str:
+    lines = ",\n".join(
+        f' "{name}": {json.dumps({field: row[field] for field in fields if field in row})}'
+        for name, row in rows.items()
     )
-    return f'{{"format": 1, "targets": {{\n{rows}\n}}}}\n'
+    return f'{{"format": 1, "targets": {{\n{lines}\n}}}}\n'
 
 
 def _with_part(file: Path, part: str) -> str:

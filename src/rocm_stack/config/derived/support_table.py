@@ -5,25 +5,33 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from rocm_stack.config.derived.hardware_records import FOLDER, HardwareRun, read_runs
+from rocm_stack.config.libraries import Library
 from rocm_stack.config.targets import Target
 from rocm_stack.config.variants import Variants
 
 
 def support_table(variants: Variants) -> str:
     versions = variants.rocm_versions[::-1]
-    head = ["Target", "Cards", "Support", "rocBLAS code", "ggml code"]
+    split = [library for library in variants.libraries.values() if library.kernels]
+    head = ["Target", "Cards", "Support", *(f"{library.title} code" for library in split)]
     head += [*(f"ROCm {version}" for version in versions), "Run on hardware"]
     runs = read_runs(variants)
     rows = [
         [
             *(target.name, ", ".join(target.cards), target.support),
-            *(target.rocblas_from or "Debian's", target.ggml_from or "compiled"),
+            *(_code(library, target) for library in split),
             *(_tested(target, version) for version in versions),
             _on_hardware(run for run in runs if run.target == target.name),
         ]
         for target in variants.targets.values()
     ]
     return "".join(f"| {' | '.join(row)} |\n" for row in [head, ["---"] * len(head), *rows])
+
+
+def _code(library: Library, target: Target) -> str:
+    if not library.kernels or not any(library.has_kernels(rocm, target) for rocm in target.rocm):
+        return "none"
+    return target.origins.get(library.kernels.origin, "Debian's" if library.debs else "compiled")
 
 
 def _tested(target: Target, version: str) -> str:

@@ -1,0 +1,19 @@
+"""The row of variants/libraries.yaml, as `derive` has written it beside a library's recipe."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from repack import RepackError
+
+
+def read_row() -> dict[str, Any] | None:
+    file = Path(os.environ["RECIPE_DIR"], "library.json")
+    return json.loads(file.read_bytes()) if file.exists() else None
+
+
+def read_kernels() -> dict[str, Any]:
+    if not (kernels := (read_row() or {}).get("kernels")):
+        raise RepackError("give it a row with `kernels` in variants/libraries.yaml, and run derive")
+    return dict(kernels)
