@@ -16,7 +16,7 @@ def relocate(text: str) -> str:
     text = _USR_MERGE.sub("", text)
     text = _CLIMB.sub(lambda m: m[1] * (m[0].count("\n") - 1), text)
     text = _RELATIVE_CLIMB.sub(lambda m: m[1] + m[2].removeprefix("../") + m[3], text)
-    text = text.replace(' PATHS "/opt/rocm"', "")
+    text = re.sub(r' PATHS "/opt/\w+"', "", text)
     text = text.replace("lib/x86_64-linux-gnu", "lib")
     # hip::device then compiles for the installed targets, and not for the build machine's GPUs.
     text = text.replace(*_DEFAULT_TARGETS)
