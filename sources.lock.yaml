@@ -147,6 +147,62 @@ rocm:
   '7.2':
     date: '2026-10-30'
     debs:
+      rocblas:
+        package: librocblas5
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocblas/librocblas5_7.2.4-1~exp1_amd64.deb
+        size: 318474840
+        sha256: d7b0bdb3ca744edc42894c0774c0f4d2341acb42190808dc49251c0d1319b685
+      rocblas_dev:
+        package: librocblas-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocblas/librocblas-dev_7.2.4-1~exp1_amd64.deb
+        size: 90564
+        sha256: 615ad67764a3dcfef8db7ac5b24458222bc0b1bb69b2fbf5a50c04bc74fc75b0
+      roctx:
+        package: libroctx64-4
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/roctracer/libroctx64-4_7.2.4-1~exp1_amd64.deb
+        size: 5628
+        sha256: a5e7dc76192e02a02dd4592762e394acfc800e2c956fb79ef7b0d01569455399
+      hipblas:
+        package: libhipblas3
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipblas/libhipblas3_7.2.4-1~exp1_amd64.deb
+        size: 130644
+        sha256: 531e590e6d8ac4ea42b4840276867beb4c3fb8b06862589e27ea9eef86129fbd
+      hipblas_dev:
+        package: libhipblas-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipblas/libhipblas-dev_7.2.4-1~exp1_amd64.deb
+        size: 65836
+        sha256: 3c2f5318a725bcd851856ce1e9a4dacc586a0b342aa0e11d6ff8901882f7706e
+      hipblas_common_dev:
+        package: libhipblas-common-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipblas-common/libhipblas-common-dev_7.2.4-1~exp1_amd64.deb
+        size: 7340
+        sha256: a7f9107281594a3d182c86b9fb151fb809899ce1038b36bba57ae33cd01cc69f
+      rocrand:
+        package: librocrand1
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocrand/librocrand1_7.2.4-1~exp1_amd64.deb
+        size: 54363316
+        sha256: 9926865e63fa2dcb4224a7f78774ab1dc5ace888372f1e87e7f0c3ab16135258
+      rocrand_dev:
+        package: librocrand-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocrand/librocrand-dev_7.2.4-1~exp1_amd64.deb
+        size: 555028
+        sha256: e2aa1779d48a0e1c575f0108f86b173333c7318668506c9ea6eef09f55783066
       rocr:
         package: libhsa-runtime64-1
         version: 7.2.4+dfsg-1~exp1
@@ -224,48 +280,6 @@ rocm:
         path: pool/main/r/rocm-hipamd/libhiprtc-builtins7_7.2.4-1~exp2_amd64.deb
         size: 82248
         sha256: 2101eea1ef806012c134436b4d5db799b267d14ee99b5d16fc97f8d8a53ab843
-      rocblas:
-        package: librocblas5
-        version: 7.2.4-1~exp1
-        suite: experimental
-        path: pool/main/r/rocblas/librocblas5_7.2.4-1~exp1_amd64.deb
-        size: 318474840
-        sha256: d7b0bdb3ca744edc42894c0774c0f4d2341acb42190808dc49251c0d1319b685
-      rocblas_dev:
-        package: librocblas-dev
-        version: 7.2.4-1~exp1
-        suite: experimental
-        path: pool/main/r/rocblas/librocblas-dev_7.2.4-1~exp1_amd64.deb
-        size: 90564
-        sha256: 615ad67764a3dcfef8db7ac5b24458222bc0b1bb69b2fbf5a50c04bc74fc75b0
-      roctx:
-        package: libroctx64-4
-        version: 7.2.4-1~exp1
-        suite: experimental
-        path: pool/main/r/roctracer/libroctx64-4_7.2.4-1~exp1_amd64.deb
-        size: 5628
-        sha256: a5e7dc76192e02a02dd4592762e394acfc800e2c956fb79ef7b0d01569455399
-      hipblas:
-        package: libhipblas3
-        version: 7.2.4-1~exp1
-        suite: experimental
-        path: pool/main/h/hipblas/libhipblas3_7.2.4-1~exp1_amd64.deb
-        size: 130644
-        sha256: 531e590e6d8ac4ea42b4840276867beb4c3fb8b06862589e27ea9eef86129fbd
-      hipblas_dev:
-        package: libhipblas-dev
-        version: 7.2.4-1~exp1
-        suite: experimental
-        path: pool/main/h/hipblas/libhipblas-dev_7.2.4-1~exp1_amd64.deb
-        size: 65836
-        sha256: 3c2f5318a725bcd851856ce1e9a4dacc586a0b342aa0e11d6ff8901882f7706e
-      hipblas_common_dev:
-        package: libhipblas-common-dev
-        version: 7.2.4-1~exp1
-        suite: experimental
-        path: pool/main/h/hipblas-common/libhipblas-common-dev_7.2.4-1~exp1_amd64.deb
-        size: 7340
-        sha256: a7f9107281594a3d182c86b9fb151fb809899ce1038b36bba57ae33cd01cc69f
       rocminfo:
         package: rocminfo
         version: 7.2.4-1

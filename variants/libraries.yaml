@@ -23,3 +23,9 @@ libraries:
   ggml-hip:
     title: ggml
     kernels: {origin: ggml_from, install: rocm, recipe: ggml-hip-kernels}
+  rocrand:
+    title: rocRAND
+    debian: {rocrand: librocrand1, rocrand_dev: librocrand-dev}
+    rocm: ">=7"
+    # Its host code picks launch sizes by the target's name, so relabelled code may not fit them.
+    kernels: {origin: rocblas_from, relabelled: false, license: MIT AND BSD-3-Clause AND BSL-1.0}

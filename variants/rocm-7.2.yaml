@@ -119,3 +119,11 @@ libelf_version:
   - "0.196"
 libelf_sha256:
   - dde2ab88aebdc4dfc017c5309cd17917f7230f1684fb82551390089cf0b7ced1
+rocrand_version:
+  - "7.2.4"
+rocrand_sha256:
+  - 9926865e63fa2dcb4224a7f78774ab1dc5ace888372f1e87e7f0c3ab16135258
+rocrand_dev_version:
+  - "7.2.4"
+rocrand_dev_sha256:
+  - e2aa1779d48a0e1c575f0108f86b173333c7318668506c9ea6eef09f55783066

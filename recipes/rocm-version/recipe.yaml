@@ -27,6 +27,7 @@ requirements:
     # Derived from variants/libraries.yaml.
     - rocblas * ${{ ours }}
     - hipblas * ${{ ours }}
+    - rocrand * ${{ ours }}
     # End of derived part.
     - llama.cpp * ${{ ours }}
     - llama-cpp-python * ${{ ours }}
