@@ -1,4 +1,4 @@
-// Keeps our libraries bound to each other beside another ROCm. See docs/second-rocm.md.
+// Keeps our libraries bound to each other beside another ROCm. See docs/internals.md.
 
 #include <dlfcn.h>
 #include <sys/mman.h>

@@ -1,5 +1,5 @@
 // Turns HIP's crashes on missing code or memory into errors. Each of HIP's functions jumps through a table
-// that AMD keeps for tools to step into, and the guard replaces some entries. See docs/hooks.md.
+// that AMD keeps for tools to step into, and the guard replaces some entries: docs/internals.md.
 
 #include <cstring>
 #include <tuple>

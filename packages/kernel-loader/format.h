@@ -1,5 +1,5 @@
 // The layouts that repack's split.py and kernel_pack.py write, all little-endian.
-// docs/kernel-packs.md explains them.
+// docs/internals.md explains them.
 #pragma once
 
 #include <cstdint>

@@ -42,7 +42,7 @@ std::string override_problem(const SplitLibrary &library, const std::string &nam
            (is_installed(library, own) ? "" : ", and " + installing(library, own));
 }
 
-// rocm-doctor leaves this note, and takes it back when the GPU passes. See docs/self-test.md.
+// rocm-doctor leaves this note, and takes it back when the GPU passes. See docs/internals.md.
 std::string failed_self_test(const SplitLibrary &library, const hipDeviceProp_t &device, const std::string &own) {
     if (const char *retest = getenv("ROCM_STACK_RETEST"); retest && !strcmp(retest, "1")) return "";
     char address[32];

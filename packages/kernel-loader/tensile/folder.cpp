@@ -1,4 +1,4 @@
-// Keeps rocBLAS to the Tensile folder beside it. See docs/tensile.md.
+// Keeps rocBLAS to the Tensile folder beside it. See docs/internals.md.
 
 #include <link.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 // Shows rocBLAS a relabelled target as its origin, and leads the file names that rocBLAS makes
-// of that back to the GPU's own copies. See docs/tensile.md.
+// of that back to the GPU's own copies. See docs/internals.md.
 
 #include <glob.h>
 #include <hip/hip_runtime_api.h>

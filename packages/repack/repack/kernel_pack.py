@@ -1,6 +1,6 @@
 """Writes one target's code objects as a kernel pack for a split library.
 
-The layout is that of packages/kernel-loader/format.h; docs/kernel-packs.md explains it.
+The layout is that of packages/kernel-loader/format.h; docs/internals.md explains it.
 """
 
 import struct

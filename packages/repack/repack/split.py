@@ -1,6 +1,6 @@
 """Cuts the device code out of a HIP library and ties it to the kernel loader.
 
-The layouts are those of packages/kernel-loader/format.h; docs/kernel-packs.md explains them.
+The layouts are those of packages/kernel-loader/format.h; docs/internals.md explains them.
 """
 
 import struct

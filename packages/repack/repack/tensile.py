@@ -1,4 +1,4 @@
-"""Installs one target's Tensile files. docs/tensile.md explains the edits."""
+"""Installs one target's Tensile files. docs/internals.md explains the edits."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
