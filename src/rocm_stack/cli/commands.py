@@ -94,12 +94,19 @@ def _publish(args: argparse.Namespace, variants: Variants, cache: Cache) -> None
 
 
 def _test(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
+    if (args.gfx is not None or args.resume) and not args.full:
+        raise UsageError("--gfx and --resume choose among the full tests.", "add --full.")
+    shares = {} if args.gfx is None else variants.select_matrix(args.gfx, variants.rocm_versions)
     checks.lint(ROOT, cache)
+    if args.quick:
+        return checks.run_quick_tests(ROOT)
     # Built here, where progress shows; the tests then find every package in the cache.
     rocm, folder = variants.default_rocm, ROOT / "channel"
     builds = filling.plan_builds(variants, rocm, [variants.default_gfx], folder)
     filling.make(builds, variants, Shelf(cache), folder, args.debian_mirror)
-    checks.run_tests(ROOT, args.full)
+    if args.full:
+        return checks.run_full_tests(ROOT, cache, set[str]().union(*shares.values()), args.resume)
+    return checks.run_tests(ROOT)
 
 
 def _bench(args: argparse.Namespace, variants: Variants, cache: Cache) -> int:

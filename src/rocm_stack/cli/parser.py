@@ -113,7 +113,11 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--dry-run", action="store_true", help="only say what would be published")
 
     command = add("test", "lint, check types, build the stack and test it")
-    command.add_argument("--full", action="store_true", help="also the tests that CI leaves out")
+    depth = command.add_mutually_exclusive_group()
+    depth.add_argument("--quick", action="store_true", help="only what needs no built package")
+    depth.add_argument("--full", action="store_true", help="also the tests that CI leaves out")
+    command.add_argument("--gfx", metavar="G,...", help="for --full: the targets (default: all)")
+    command.add_argument("--resume", action="store_true", help="for --full: skip what has passed")
 
     command = add("bench", "measure the stack beside its peers")
     command.add_argument("benchmarks", nargs="*", metavar="BENCHMARK", help="(default: all)")

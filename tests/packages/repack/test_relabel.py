@@ -3,8 +3,8 @@ import struct
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from repack.test_offload_bundle import encode
 
+from packages.repack.test_offload_bundle import encode
 from repack import RepackError
 from repack.offload_bundle import read_bundles
 from repack.relabel import Relabel

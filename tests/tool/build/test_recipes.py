@@ -10,7 +10,6 @@ from rocm_stack.config.yaml_file import read_yaml
 from user import ROOT, run
 
 RECIPES = sorted(ROOT.glob("recipes/*/recipe.yaml"))
-KERNELS = {"rocblas-tensile-gfx1100", "ggml-hip-gfx1100"}
 USERS_OF_KERNELS = {"rocm-gfx1100", "rocm-all-targets"}
 BINDINGS = {"llama-cpp-python", "llama-cpp-python-server"}
 
@@ -26,8 +25,9 @@ def changed_by(checkout, path, edit):
     [
         ("recipes/ggml-hip-kernels/build.sh", {"ggml-hip-gfx1100", *USERS_OF_KERNELS}),
         ("recipes/llama-cpp-python/patches/0002-let-llava_cpp-import.patch", BINDINGS),
-        # The kernel packages are tested on it.
-        ("packages/vgpu/rocm_vgpu/__init__.py", {"rocm-vgpu", *KERNELS, *USERS_OF_KERNELS}),
+        # Other packages are tested with these two, but hold nothing of them.
+        ("packages/vgpu/rocm_vgpu/__init__.py", {"rocm-vgpu"}),
+        ("packages/doctor/rocm_doctor/cli.py", {"rocm-doctor"}),
         ("src/rocm_stack/cli/parser.py", set()),
         ("variants/rocm-7.2.yaml", set()),
     ],
@@ -64,7 +64,8 @@ def test_no_library_needs_a_kernel_package(real_recipes):
 @pytest.mark.parametrize("file", RECIPES, ids=lambda file: file.parent.name)
 def test_a_recipe_exports_its_pin_and_tests_its_contents(file):
     recipe = read_yaml(file)
-    assert recipe["requirements"]["run_exports"]
+    # Nothing needs the licence texts at run time.
+    assert file.parent.name == "debian-licenses" or recipe["requirements"]["run_exports"]
     assert any("package_contents" in test for test in recipe["tests"])
     assert recipe["about"]["license_file"]
     # meta.yaml has no counterpart of these.
@@ -106,12 +107,22 @@ def test_a_relabelled_target_compiles_nothing_of_its_own():
     assert "hipcc" in packages["ggml-hip-gfx1030"].needs - packages["ggml-hip-gfx1031"].needs
 
 
-def test_plain_rattler_build_works_after_fetch(channel, tmp_path):
+def _each_recipe():
+    """CI takes a library, its kernels, and a package of our own files."""
+    for file in RECIPES:
+        in_ci = file.parent.name in ("hipblas", "library-kernels", "rocm-doctor")
+        yield pytest.param(file.parent.name, marks=[] if in_ci else [pytest.mark.full])
+
+
+@pytest.mark.parametrize("name", _each_recipe())
+def test_plain_rattler_build_works_after_fetch(channel, tmp_path, name):
     run(ROOT / "scripts/rocm-stack", "fetch", "--rocm", "7.2")
     run(
-        *("rattler-build", "build", "-r", "recipes/hipblas", "--output-dir", tmp_path),
+        *("rattler-build", "build", "-r", f"recipes/{name}", "--output-dir", tmp_path),
         *("-m", "conda_build_config.yaml", "-m", "variants/rocm-7.2.yaml"),
+        *("-m", "variants/library/rocrand-7.2.yaml"),
         *("-c", channel, "-c", os.environ.get("ROCM_STACK_CONDA_FORGE", "conda-forge")),
         cwd=ROOT,
+        timeout=None,
     )
-    assert list(tmp_path.glob("linux-64/hipblas-*-rocm72_h*.conda"))
+    assert list(tmp_path.glob("*/*.conda"))
