@@ -1,4 +1,4 @@
-# An image with the stack and nothing else. See docs/containers.md.
+# An image with the stack and nothing else. See docs/install.md.
 #   docker build -f examples/Dockerfile --build-arg GFX=gfx1100 -t llm channel
 FROM mambaorg/micromamba:2 AS installer
 USER root
