@@ -19,6 +19,15 @@ FILES = {
     CONFIG: "rocm_version:\n  - 7.10\ngfx_target:\n  - gfx1100\npython_min:\n  - 3.10\n",
     NEWEST: 'rocm_version:\n  - "7.10"\n',
     "variants/rocm-7.2.yaml": "rocm_version:\n  - 7.2\npython_min:\n  - 3.12\n",
+    "variants/libraries.yaml": """\
+format: 1
+libraries:
+  rocblas:
+    title: rocBLAS
+    debian: {rocblas: librocblas5}
+    kernels: {origin: rocblas_from, license: MIT}
+  ggml-hip: {title: ggml, kernels: {origin: ggml_from, recipe: ggml-hip-kernels}}
+""",
     TARGETS: """\
 format: 1
 targets:

@@ -150,6 +150,7 @@ class World:
         row = b"gfx1100: {cards: [], machine: 0x41, rocm: '>=7.2', support: standard}"
         targets = b"format: 1\ntargets:\n  " + row
         write(self.root / "variants/targets.yaml", targets)
+        write(self.root / "variants/libraries.yaml", b"format: 1\nlibraries: {}\n")
         write(
             self.root / "variants/debian-keys.yaml",
             f"format: 1\nfingerprints: {key('debian')}".encode(),

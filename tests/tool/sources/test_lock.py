@@ -143,7 +143,9 @@ def test_an_index_from_before_the_lock_is_refused_unless_its_day_is_named(world:
 
 
 def test_an_update_that_loses_a_target_must_be_asked_for(world: World) -> None:
-    edit(world.variant_file, "llvm_deb:", "rocblas_deb: librocblas5\nllvm_deb:")
+    kernels = "kernels: {origin: rocblas_from, license: MIT}"
+    library = f"\n  rocblas: {{title: rocBLAS, debian: {{rocblas: librocblas5}}, {kernels}}}"
+    edit(world.root / "variants/libraries.yaml", " {}", library)
     row = "\n  gfx1101: {cards: [], machine: 0x46, rocm: '>=7.2', support: standard, %s}"
     edit(
         world.root / "variants/targets.yaml",
