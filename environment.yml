@@ -12,6 +12,8 @@ dependencies:
   - packaging
   - pip
   - psutil
+  - pydantic>=2.12
+  - pygal
   - python-debian
   - requests
   - rich

@@ -1,12 +1,17 @@
 """One bar for each target: how much of it the figure takes up."""
 
 from collections.abc import Sequence
-from html import escape
+
+import pygal
+from pygal.style import Style
 
 from rocm_bench.results import Figure
 
-_LABELS, _TARGET, _LONGEST, _ROW, _TOP = 480, 200, 1.75, 22, 34
+_LONGEST, _ROW = 1.75, 22
 _COLOURS = {True: "#2b7a9e", False: "#d1495b"}
+_STYLE = Style(
+    background="white", font_family="sans-serif", label_font_size=12, value_font_size=12, opacity=1
+)
 
 
 def share_of_target(figure: Figure) -> float | None:
@@ -18,21 +23,28 @@ def share_of_target(figure: Figure) -> float | None:
 
 def as_svg(figures: Sequence[Figure]) -> str:
     shares = [(figure, share) for figure in figures if (share := share_of_target(figure))]
-    width, height = _LABELS + round(_TARGET * _LONGEST) + 60, _TOP + len(shares) * _ROW + 10
-    line = _LABELS + _TARGET
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        'font-family="sans-serif" font-size="12">',
-        '<rect width="100%" height="100%" fill="white"/>',
-        f'<text x="{line}" y="18" text-anchor="middle">The target; shorter is better</text>',
-        f'<path d="M{line} 24V{height - 6}" stroke="gray"/>',
-    ]
-    for row, (figure, share) in enumerate(shares):
-        y, length = _TOP + row * _ROW, round(_TARGET * min(share, _LONGEST))
-        colour = _COLOURS[bool(figure.met)]
-        parts += [
-            f'<text x="{_LABELS - 8}" y="{y + 12}" text-anchor="end">{escape(figure.name)}</text>',
-            f'<rect x="{_LABELS}" y="{y}" width="{length}" height="16" fill="{colour}"/>',
-            f'<text x="{max(line, _LABELS + length) + 6}" y="{y + 12}">{share:.0%}</text>',
-        ]
-    return "\n".join([*parts, "</svg>\n"])
+    shares.reverse()  # pygal draws from the bottom up.
+    chart = pygal.HorizontalBar(
+        title="Share of the target; shorter is better",
+        x_labels=[figure.name for figure, _ in shares],
+        y_labels=[{"value": 1, "label": "The target"}],
+        range=(0, _LONGEST),
+        width=1000,
+        margin_right=60,
+        height=120 + _ROW * len(shares),
+        style=_STYLE,
+        css=(..., "inline:text.value { text-anchor: start; }"),
+        print_values=True,
+        print_values_position="top",
+        show_legend=False,
+        truncate_label=-1,
+        js=[],  # Or the picture loads a script from the web.
+    )
+    chart.add("", [_bar(figure, share) for figure, share in shares])
+    return str(chart.render(is_unicode=True))
+
+
+def _bar(figure: Figure, share: float) -> dict[str, object]:
+    """A long bar is cut short, and keeps its true number."""
+    colour = _COLOURS[bool(figure.met)]
+    return {"value": min(share, _LONGEST), "color": colour, "formatter": lambda _: f"{share:.0%}"}

@@ -35,6 +35,16 @@ def test_the_table_the_json_and_the_chart_agree(ours, peer, target, met):
     assert figure.name in ElementTree.fromstring(as_svg([figure])).itertext()
 
 
+def test_the_chart_keeps_a_long_bars_number_and_loads_nothing():
+    chart = ElementTree.fromstring(as_svg([Figure("slow", "s", 30, target=Target(10))]))
+    assert "300%" in chart.itertext()
+    assert not [key for part in chart.iter() for key in part.attrib if key.endswith("href")]
+
+
+def test_figures_with_no_target_give_an_empty_chart():
+    assert "aside" not in ElementTree.fromstring(as_svg([Figure("aside", "s", 1)])).itertext()
+
+
 def test_a_failure_is_no_pass_and_keeps_the_figures_before_it():
     def figures():
         yield Figure("first", "s", 1)
