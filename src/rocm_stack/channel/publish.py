@@ -15,13 +15,13 @@ from rocm_stack.channel.ledger import Ledger
 from rocm_stack.channel.remote import RemoteChannel
 from rocm_stack.channel.repodata import FileName, Record
 from rocm_stack.config.variants import CONFIG_FILE
-from rocm_stack.sources.store import sha256_of
 from rocm_stack.sources.transport import local_path
 from rocm_stack.system import archive
 from rocm_stack.system.cache import locked
 from rocm_stack.system.console import say
 from rocm_stack.system.credentials import UNWRAPPED, without_credentials
 from rocm_stack.system.errors import StackError, UsageError
+from rocm_stack.system.files import sha256_of
 
 # Those of rattler-build's uploaders whose service writes the index once it has the package.
 _UPLOADERS = ("anaconda", "artifactory", "cloudsmith", "prefix", "quetz")

@@ -2,23 +2,40 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Annotated
 
-from rocm_stack.config.targets import Target, is_true, versions_in_range
-from rocm_stack.config.yaml_file import Item, read_item
+from rocm_stack.config.schema import RocmRange, Truth, matching, validate
+from rocm_stack.config.targets import Target
+from rocm_stack.config.yaml_file import Item, read_table
 
 KERNELS_RECIPE = "library-kernels"
+
+_NAME = r"[a-z][a-z0-9-]*"
+_Name = Annotated[str, matching(_NAME, "a lower-case package name")]
+_DebianName = Annotated[str, matching(r"[a-z0-9][a-z0-9.+-]*", "the name of a Debian package")]
+# These two become variant keys.
+_Role = Annotated[str, matching(r"[a-z][a-z0-9_]*", "a role of lower-case letters, digits and _")]
+_Column = Annotated[str, matching(r"[a-z][a-z0-9_]*_from", "a column whose name ends in _from")]
 
 
 @dataclass(frozen=True)
 class Kernels:
-    origin: str
-    relabelled: bool
-    package: str
-    install: str
-    recipe: str
-    license: str
+    origin: _Column
+    relabelled: Truth = True
+    package: _Name = ""
+    install: _Name = ""
+    recipe: _Name = KERNELS_RECIPE
+    license: str = ""
+
+
+@dataclass(frozen=True)
+class _Row:
+    title: str
+    debian: Mapping[_Role, _DebianName] = field(default_factory=dict)
+    rocm: RocmRange | None = None
+    kernels: Kernels | None = None
 
 
 @dataclass(frozen=True)
@@ -37,36 +54,27 @@ class Library:
 
 
 def read_libraries(path: Path, versions: Sequence[str]) -> dict[str, Library]:
-    file = read_item(path)
-    file.require_format(1)
-    file.require_keys(("format", "libraries"))
-    return {name: _library(row, versions) for name, row in file["libraries"].mapping().items()}
+    rows = read_table(path, "libraries")["libraries"].mapping()
+    libraries = {name: _library(row, versions) for name, row in rows.items()}
+    # Rows may share a role, but it is one variant key.
+    packages: dict[str, str] = {}
+    for name, library in libraries.items():
+        for role, package in library.debs.items():
+            if packages.setdefault(role, package) != package:
+                raise rows[name]["debian"][role].error(f"is {packages[role]} in an earlier row")
+    return libraries
 
 
-def _library(row: Item, versions: Sequence[str]) -> Library:
-    if not re.fullmatch(r"[a-z][a-z0-9-]*", row.name):
-        raise row.error("is not a lower-case package name")
-    row.require_keys(("title", "debian", "rocm", "kernels"))
-    fields = row.mapping()
-    debs = fields["debian"].mapping() if "debian" in fields else {}
-    return Library(
-        name=row.name,
-        title=row["title"].text(),
-        debs={role: item.text() for role, item in debs.items()},
-        rocm=versions_in_range(fields["rocm"], versions) if "rocm" in fields else tuple(versions),
-        kernels=_kernels(fields["kernels"], row.name) if "kernels" in fields else None,
-    )
-
-
-def _kernels(item: Item, library: str) -> Kernels:
-    item.require_keys(("origin", "relabelled", "package", "install", "recipe", "license"))
-    given = {key: field.text() for key, field in item.mapping().items()}
-    package, recipe = given.get("package", library), given.get("recipe", KERNELS_RECIPE)
-    return Kernels(
-        origin=item["origin"].text(),
-        relabelled="relabelled" not in given or is_true(item["relabelled"]),
-        package=package,
-        install=given.get("install", package),
-        recipe=recipe,
-        license=item["license"].text() if recipe == KERNELS_RECIPE else "",
-    )
+def _library(item: Item, versions: Sequence[str]) -> Library:
+    if not re.fullmatch(_NAME, item.name):
+        raise item.error("is not a lower-case package name")
+    row = validate(item, _Row, versions=versions)
+    if kernels := row.kernels:
+        package = kernels.package or item.name
+        # Any other recipe states its own.
+        license = item["kernels"]["license"].text() if kernels.recipe == KERNELS_RECIPE else ""
+        kernels = replace(
+            kernels, package=package, install=kernels.install or package, license=license
+        )
+    rocm = tuple(versions) if row.rocm is None else row.rocm
+    return Library(item.name, row.title, row.debian, rocm, kernels)

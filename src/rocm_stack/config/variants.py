@@ -10,7 +10,7 @@ from packaging.version import Version
 
 from rocm_stack.config.libraries import Library, read_libraries
 from rocm_stack.config.target_names import target_names
-from rocm_stack.config.targets import Target, read_targets, require_known
+from rocm_stack.config.targets import Target, read_targets
 from rocm_stack.config.variant_schema import read_values
 from rocm_stack.config.yaml_file import read_item
 from rocm_stack.system.errors import UsageError
@@ -35,8 +35,8 @@ class Variants:
         libraries = read_libraries(root / "variants/libraries.yaml", list(versions))
         columns = [each.kernels.origin for each in libraries.values() if each.kernels]
         targets = read_targets(root / "variants/targets.yaml", list(versions), columns)
-        require_known(config["rocm_version"], versions, "has no file in variants/")
-        require_known(config["gfx_target"], targets, "is not in variants/targets.yaml")
+        config["rocm_version"].require_known(versions, "has no file in variants/")
+        config["gfx_target"].require_known(targets, "is not in variants/targets.yaml")
         return cls(root, targets, libraries, shared, versions)
 
     @property

@@ -15,6 +15,7 @@ from ruamel.yaml.reader import ReaderError
 
 from rocm_stack.system.errors import UsageError
 
+FORMAT = 1
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 32
 _RESTORE = "restore it, for example with git restore."
@@ -73,11 +74,17 @@ class Item:
             raise self.error(f"has {len(texts) or 'no'} values", "give it exactly one.")
         return texts[0]
 
-    def integer(self) -> int:
-        try:
-            return int(self.text(), 0)
-        except ValueError:
-            raise self.error(f"is {self.text()}, not a whole number") from None
+    def plain(self, seen: dict[int, Any], depth: int = 0) -> Any:
+        """As dicts, tuples and text. A list of one is its item, as in a variant file."""
+        if not isinstance(self.node, MappingNode):
+            return texts[0] if len(texts := self.texts()) == 1 else texts
+        # Aliases can lead to a node from inside itself, or billions of times.
+        if depth > MAX_DEPTH:
+            raise self.error(f"is nested deeper than the limit of {MAX_DEPTH} levels")
+        if id(self.node) not in seen:
+            items = self.mapping().items()
+            seen[id(self.node)] = {key: item.plain(seen, depth + 1) for key, item in items}
+        return seen[id(self.node)]
 
     def require_keys(self, known: Collection[str]) -> None:
         """Refuse any other key, which would be ignored in silence."""
@@ -87,13 +94,25 @@ class Item:
                 fix = f"write {close[0]}" if close else f"choose from {', '.join(sorted(known))}"
                 raise item.error("is an unknown key", f"{fix}, or remove it.")
 
-    def require_format(self, known: int) -> None:
-        found = self["format"]
-        if found.text() != str(known):
-            raise found.error(
-                f"is {found.text()}, and this rocm-stack reads only format {known}",
-                "use the rocm-stack of the checkout that this file came from.",
-            )
+    def require_known(self, known: Collection[str], otherwise: str) -> None:
+        for name in self.texts():
+            if name not in known:
+                close = difflib.get_close_matches(name, known, n=1)
+                guess = f" (did you mean {close[0]}?)" if close else ""
+                fix = f"choose from: {', '.join(known)}." if known else "remove it."
+                raise self.error(f"names {name}, which {otherwise}{guess}", fix)
+
+
+def read_table(path: Path, *keys: str) -> Item:
+    """A file of our own format, which has these keys beside `format`."""
+    file = read_item(path)
+    if (found := file["format"].text()) != str(FORMAT):
+        raise file["format"].error(
+            f"is {found}, and this rocm-stack reads only format {FORMAT}",
+            "use the rocm-stack of the checkout that this file came from.",
+        )
+    file.require_keys(("format", *keys))
+    return file
 
 
 def read_yaml(path: Path) -> Any:

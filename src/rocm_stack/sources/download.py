@@ -10,10 +10,11 @@ from rich import progress
 from rich.filesize import decimal
 
 from rocm_stack.sources.lock_file import Source
-from rocm_stack.sources.store import is_cached, partial_folder, sha256_of, size_of
-from rocm_stack.sources.transport import Client, retrying
+from rocm_stack.sources.store import is_cached, partial_folder, size_of
+from rocm_stack.sources.transport import Client, TooLargeError
 from rocm_stack.system.cache import Cache, locked
 from rocm_stack.system.console import console, say
+from rocm_stack.system.files import sha256_of
 
 # Stands in for the size of a file that is not locked yet.
 _LARGEST_UNKNOWN = 2_000_000_000
@@ -50,7 +51,7 @@ def download(client: Client, remote: Remote, part: Path) -> None:
     resumed = size_of(part) > 0
     try:
         with _progress(remote, size_of(part)) as show:
-            retrying(lambda: _append(client, remote, part, show), lambda: size_of(part))
+            _append(client, remote, part, show)
         _verify(remote, part)
     except MismatchError:
         part.unlink(missing_ok=True)
@@ -64,14 +65,11 @@ def _append(client: Client, remote: Remote, part: Path, show: Callable[[int], No
     limit = remote.size or _LARGEST_UNKNOWN
     if size_of(part) >= limit:
         return
-    with client.open(remote.url, size_of(part)) as body, part.open("ab") as file:
-        done = file.truncate(body.start)
-        for block in body.blocks:
-            done += len(block)
-            if done > limit:
-                raise MismatchError(f"it is larger than the expected {limit} bytes")
-            file.write(block)
-            show(done)
+    with part.open("ab") as file:
+        try:
+            client.copy(remote.url, file, limit, show)
+        except TooLargeError as error:
+            raise MismatchError(error) from None
         file.flush()
         os.fsync(file.fileno())
 

@@ -1,7 +1,7 @@
 """Gets the llama-cpp-python sdist through pip's configured indexes, without building it."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,12 +14,13 @@ from unearth.fetchers import DEFAULT_SECURE_ORIGINS, Fetcher
 from rocm_stack.sources.download import MismatchError, Remote, download, download_source
 from rocm_stack.sources.lock_file import RUN_LOCK, Sdist
 from rocm_stack.sources.pip_settings import PipSettings, read_pip_settings
-from rocm_stack.sources.store import partial_folder, sha256_of, size_of
-from rocm_stack.sources.transport import Client, NotFoundError, TransferError
+from rocm_stack.sources.store import partial_folder, size_of
+from rocm_stack.sources.transport import Client, NotFoundError, Page, TransferError
 from rocm_stack.sources.vendored import vendored_versions
 from rocm_stack.system.cache import Cache
 from rocm_stack.system.credentials import without_credentials
 from rocm_stack.system.errors import StackError, UsageError
+from rocm_stack.system.files import sha256_of
 
 PACKAGE = "llama-cpp-python"
 
@@ -87,12 +88,12 @@ def _inspect(client: Client, offer: Offer, cache: Cache) -> Sdist:
         path = Path(folder, "sdist")
         download(client, Remote(name, offer.url, None, offer.sha256), path)
         try:
-            llama_cpp, ggml = vendored_versions(path)
+            vendored = vendored_versions(path)
         except ValueError as error:
             raise StackError(
                 f"The sdist of {name} cannot be used: {error}.", "name another release."
             ) from None
-        sdist = Sdist(PACKAGE, str(offer.version), size_of(path), sha256_of(path), llama_cpp, ggml)
+        sdist = Sdist(PACKAGE, str(offer.version), size_of(path), sha256_of(path), *vendored)
         path.replace(cache.downloads / sdist.cached_name)
     return sdist
 
@@ -167,16 +168,6 @@ def _serving(name: str, url: str) -> Iterator[None]:
         ) from None
 
 
-@dataclass(frozen=True)
-class _Response:
-    url: str
-    content: bytes
-    headers: Mapping[str, str]
-    status_code: int = 200
-    reason_phrase: str = "OK"
-    encoding: str = "utf-8"
-
-
 @dataclass
 class _Session:
     """Lets unearth read index pages through our client.
@@ -188,21 +179,18 @@ class _Session:
     client: Client
     failures: list[StackError] = field(default_factory=list)
 
-    def get(self, url: str, *, headers: Mapping[str, str]) -> _Response:
+    def get(self, url: str, *, headers: Mapping[str, str]) -> Page:
         try:
-            with _serving("pip's index page", url):
-                try:
-                    page = self.client.read(url, headers["Accept"])
-                    return _Response(page.url, page.content, {"Content-Type": page.content_type})
-                except NotFoundError:
-                    pass  # Most extra indexes lack most packages.
+            # Most extra indexes lack most packages.
+            with _serving("pip's index page", url), suppress(NotFoundError):
+                return self.client.read(url, headers["Accept"])
         except StackError as error:
             self.failures.append(error)
-        return _Response(url, b"", {"Content-Type": "text/html"})
+        return Page(url, b"", {"Content-Type": "text/html"})
 
-    def head(self, url: str) -> _Response:
+    def head(self, url: str) -> Page:
         """Asked only of a find-links URL that names an archive, and so is no page."""
-        return _Response(url, b"", {"Content-Type": "application/octet-stream"})
+        return Page(url, b"", {"Content-Type": "application/octet-stream"})
 
     def iter_secure_origins(self) -> Iterator[tuple[str, str, str]]:
         yield from DEFAULT_SECURE_ORIGINS

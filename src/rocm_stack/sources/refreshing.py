@@ -16,9 +16,10 @@ from rocm_stack.sources.lock_file import (
     read_lock,
     render_lock,
 )
-from rocm_stack.sources.store import replace_files, writing_to_cache
+from rocm_stack.sources.store import writing_to_cache
 from rocm_stack.system.cache import Cache, locked
 from rocm_stack.system.errors import StackError, UsageError
+from rocm_stack.system.files import replace_files
 
 # The role whose version says which ROCm release a suite holds.
 _LEADING_ROLE = "hip"

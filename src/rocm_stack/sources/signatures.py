@@ -13,7 +13,7 @@ from pathlib import Path
 from debian.arfile import ArError
 from debian.debfile import DebFile
 
-from rocm_stack.config.yaml_file import read_item
+from rocm_stack.config.yaml_file import read_table
 
 KEYS_FILE = "variants/debian-keys.yaml"
 KEYRING_PACKAGE = "debian-archive-keyring"
@@ -24,9 +24,7 @@ class SignatureError(Exception):
 
 
 def trusted_fingerprints(root: Path) -> frozenset[str]:
-    file = read_item(root / KEYS_FILE)
-    file.require_format(1)
-    file.require_keys(("format", "fingerprints"))
+    file = read_table(root / KEYS_FILE, "fingerprints")
     # gpg prints them in groups.
     fingerprints = frozenset("".join(text.split()).upper() for text in file["fingerprints"].texts())
     for fingerprint in fingerprints:

@@ -1,10 +1,7 @@
-"""Files on disk: whether a download is intact, and writes that are whole or absent."""
+"""The cache of downloads: whether a file is intact, and why it cannot be written."""
 
 import errno
-import hashlib
-import os
-import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,6 +10,7 @@ from rich.filesize import decimal
 from rocm_stack.sources.lock_file import Source
 from rocm_stack.system.cache import Cache
 from rocm_stack.system.errors import StackError
+from rocm_stack.system.files import sha256_of
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -20,14 +18,6 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 def partial_folder(cache: Cache) -> Path:
     """Inside the downloads, so that a finished file moves there with one rename."""
     return cache.downloads / "partial"
-
-
-def sha256_of(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
 
 
 def size_of(path: Path) -> int:
@@ -59,24 +49,3 @@ def writing_to_cache(cache: Cache, needed: int | None = None) -> Iterator[None]:
         if needed:
             cause += f" The downloads need {decimal(needed)} there."
         raise StackError(cause, f"free some space, {elsewhere}, and run again.") from None
-
-
-def replace_files(contents: Mapping[Path, bytes]) -> None:
-    """Write every file before replacing any, so that a full disk changes nothing."""
-    staged: dict[Path, Path] = {}
-    try:
-        for path, content in contents.items():
-            path = path.resolve()
-            staged[path] = path.with_name(f".{path.name}.{os.getpid()}")
-            staged[path].write_bytes(content)
-            if path.exists():
-                shutil.copymode(path, staged[path])
-        for path, new in staged.items():
-            new.replace(path)
-    except OSError as error:
-        for new in filter(Path.exists, staged.values()):
-            new.unlink()
-        raise StackError(
-            f"Cannot write {path}: {error.strerror}.",
-            "make its folder writable, or free some space there, and run again.",
-        ) from None

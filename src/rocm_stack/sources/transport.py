@@ -1,28 +1,34 @@
-"""Reads http, https and file URLs, and keeps their credentials out of every message."""
+"""Reads http, https and file URLs, and keeps their credentials out of every message.
 
-import time
-from collections.abc import Callable, Iterator
+requests brings proxies, CAs, ~/.netrc and redirects, and urllib3 the retries and their pauses.
+"""
+
+import io
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import requests
-import urllib3
+from requests.adapters import HTTPAdapter
+from urllib3 import HTTPResponse, Retry
+from urllib3.exceptions import HTTPError, InvalidHeader
 
+from rocm_stack.system.console import say
 from rocm_stack.system.credentials import without_credentials
 
 TIMEOUTS = (15.0, 60.0)  # seconds to connect, and between two reads
-RETRY_PAUSES = (1.0, 3.0)
+LONGEST_WAIT = 120  # seconds, whatever Retry-After asks for
 
+_ANYTHING = "*/*"
 _BLOCK = 1 << 16
 _LARGEST_PAGE = 1 << 25
-_NETWORK_ERRORS = (OSError, HTTPException, urllib3.exceptions.HTTPError)
-_T = TypeVar("_T")
+_NETWORK_ERRORS = (OSError, HTTPException, HTTPError)
 
 
 class TransferError(Exception):
@@ -33,23 +39,38 @@ class NotFoundError(TransferError):
     pass
 
 
-class TransientError(TransferError):
-    """Worth another try."""
+class TooLargeError(TransferError):
+    pass
 
 
-@dataclass(frozen=True)
-class Body:
-    url: str  # after redirects
-    start: int  # 0 when the server ignored the offset
-    content_type: str
-    blocks: Iterator[bytes]
+class _Retry(Retry):
+    def parse_retry_after(self, retry_after: str) -> float:
+        try:
+            seconds = min(super().parse_retry_after(retry_after), LONGEST_WAIT)
+        except (InvalidHeader, OverflowError, ValueError):
+            return 0  # The usual pause follows.
+        say(f"The server is busy. Trying again in {seconds:.0f} s.")
+        return seconds
+
+
+RETRIES = _Retry(
+    total=2,
+    backoff_factor=2,
+    status_forcelist={HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS, *range(500, 600)},
+    raise_on_status=False,
+)
 
 
 @dataclass(frozen=True)
 class Page:
-    url: str
-    content_type: str
+    """As much of a response as unearth reads."""
+
+    url: str  # after redirects
     content: bytes
+    headers: Mapping[str, str]
+    status_code: int = 200
+    reason_phrase: str = "OK"
+    encoding: str = "utf-8"
 
 
 @dataclass(frozen=True)
@@ -62,71 +83,94 @@ class Client:
     # URLs whose credentials also serve the links that lead to the same server.
     logins: tuple[str, ...] = field(default=(), repr=False)
 
+    def read(self, url: str, accept: str = _ANYTHING) -> Page:
+        """A small file, whole."""
+        file = io.BytesIO()
+        # With no checksum, nothing would tell if it changed between two parts.
+        response = self.copy(url, file, _LARGEST_PAGE, accept=accept, resume=False)
+        content_type = response.headers.get("Content-Type", "")
+        return Page(response.url, file.getvalue(), {"Content-Type": content_type})
+
+    def copy(
+        self,
+        url: str,
+        file: BinaryIO,
+        limit: int,
+        show: Callable[[int], None] = lambda _: None,
+        accept: str = _ANYTHING,
+        resume: bool = True,
+    ) -> requests.Response:
+        """Complete `file`. urllib3 repeats a request, but not a body that breaks off."""
+        retries, furthest = RETRIES, file.tell()
+        while True:
+            offset = file.tell() if resume else 0
+            with self._get(url, offset, accept) as response:
+                if offset and response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+                    return response
+                _check_status(response)
+                resumed = response.status_code == HTTPStatus.PARTIAL_CONTENT
+                file.seek(file.truncate(offset if resumed else 0))
+                try:
+                    # Some servers label a .tar.gz as gzip-encoded; only a page may be decoded.
+                    for block in response.raw.stream(_BLOCK, decode_content=accept != _ANYTHING):
+                        if file.tell() + len(block) > limit:
+                            raise TooLargeError(f"it is larger than the expected {limit} bytes")
+                        file.write(block)
+                        show(file.tell())
+                    return response
+                except HTTPError as error:
+                    # A try that got further than any before it does not count against the limit.
+                    if resume and file.tell() > furthest:
+                        retries, furthest = RETRIES, file.tell()
+                    if not retries.total:
+                        raise TransferError(_reason(error)) from None
+                    retries = retries.increment("GET", error=error)
+            retries.sleep()
+
     @contextmanager
-    def open(self, url: str, offset: int = 0, accept: str = "*/*") -> Iterator[Body]:
+    def _get(self, url: str, offset: int, accept: str) -> Iterator[requests.Response]:
         if url.startswith("file:"):
-            yield Body(url, offset, "text/html", _file_blocks(local_path(url), offset))
+            with _local_file(url) as response:
+                yield response
             return
         headers = {"Accept": accept, "Accept-Encoding": "identity"}
         if offset:
             headers["Range"] = f"bytes={offset}-"
-        with self._get(url, headers) as response:
-            if offset and response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
-                yield Body(response.url, offset, "", iter(()))
-                return
-            _check_status(response)
-            start = offset if response.status_code == HTTPStatus.PARTIAL_CONTENT else 0
-            content_type = response.headers.get("Content-Type", "")
-            # Some servers label a .tar.gz as gzip-encoded; only a page may be decoded.
-            yield Body(response.url, start, content_type, _http_blocks(response, accept != "*/*"))
-
-    def read(self, url: str, accept: str = "*/*") -> Page:
-        """A small file, whole."""
-
-        def attempt() -> Page:
-            content = bytearray()
-            with self.open(url, accept=accept) as body:
-                for block in body.blocks:
-                    content += block
-                    if len(content) > _LARGEST_PAGE:
-                        raise TransferError("the answer is too large for an index")
-                return Page(body.url, body.content_type, bytes(content))
-
-        return retrying(attempt)
-
-    def _get(self, url: str, headers: dict[str, str]) -> requests.Response:
-        with _network_errors():
-            trusted = {urlsplit(url).hostname, _server(url)[1]} & {*self.trusted_hosts}
-            logins = (login for login in (url, *self.logins) if _server(login) == _server(url))
-            return requests.get(
-                url,
-                headers=headers,
-                auth=next(filter(any, map(requests.utils.get_auth_from_url, logins)), None),
-                proxies={"http": self.proxy, "https": self.proxy} if self.proxy else None,
-                verify=False if trusted else self.ca_bundle or True,
-                timeout=TIMEOUTS,
-                stream=True,
-            )
-
-
-def retrying(attempt: Callable[[], _T], progress: Callable[[], int] = lambda: 0) -> _T:
-    """An attempt that got further than any before it does not count against the limit."""
-    pauses = iter(RETRY_PAUSES)
-    furthest = progress()
-    while True:
-        try:
-            return attempt()
-        except TransientError:
-            if progress() > furthest:
-                pauses, furthest = iter(RETRY_PAUSES), progress()
-            pause = next(pauses, None)
-            if pause is None:
-                raise
-            time.sleep(pause)
+        with requests.Session() as session:
+            for scheme in ("http://", "https://"):
+                session.mount(scheme, HTTPAdapter(max_retries=RETRIES))
+            with _network_errors():
+                trusted = {urlsplit(url).hostname, _server(url)[1]} & {*self.trusted_hosts}
+                logins = (each for each in (url, *self.logins) if _server(each) == _server(url))
+                response = session.get(
+                    url,
+                    headers=headers,
+                    auth=next(filter(any, map(requests.utils.get_auth_from_url, logins)), None),
+                    proxies={"http": self.proxy, "https": self.proxy} if self.proxy else None,
+                    verify=False if trusted else self.ca_bundle or True,
+                    timeout=TIMEOUTS,
+                    stream=True,
+                )
+            with response:
+                yield response
 
 
 def local_path(url: str) -> Path:
     return Path(url2pathname(urlsplit(url).path))
+
+
+def _local_file(url: str) -> requests.Response:
+    """requests has no adapter for file URLs."""
+    response = requests.Response()
+    response.url, response.status_code = url, HTTPStatus.OK
+    response.headers["Content-Type"] = "text/html"
+    try:
+        response.raw = HTTPResponse(local_path(url).open("rb"), preload_content=False)
+    except FileNotFoundError as error:
+        raise NotFoundError(error.strerror) from None
+    except OSError as error:
+        raise TransferError(error.strerror) from None
+    return response
 
 
 def _server(url: str) -> tuple[str, str]:
@@ -139,29 +183,10 @@ def _check_status(response: requests.Response) -> None:
     reason = f"HTTP {status} {response.reason}"
     if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
         raise NotFoundError(reason)
-    if status >= 500 or status in (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS):
-        raise TransientError(reason)
     if status == HTTPStatus.UNAUTHORIZED:
         raise TransferError(f"{reason}; a login goes in the URL or in ~/.netrc")
     if status not in (HTTPStatus.OK, HTTPStatus.PARTIAL_CONTENT):
         raise TransferError(reason)
-
-
-def _http_blocks(response: requests.Response, decode: bool) -> Iterator[bytes]:
-    with _network_errors():
-        yield from response.raw.stream(_BLOCK, decode_content=decode)
-
-
-def _file_blocks(path: Path, offset: int) -> Iterator[bytes]:
-    try:
-        with path.open("rb") as file:
-            file.seek(offset)
-            while block := file.read(_BLOCK):
-                yield block
-    except FileNotFoundError as error:
-        raise NotFoundError(error.strerror) from None
-    except OSError as error:
-        raise TransferError(error.strerror) from None
 
 
 @contextmanager
@@ -171,12 +196,12 @@ def _network_errors() -> Iterator[None]:
     except requests.exceptions.SSLError as error:
         raise TransferError(f"{_reason(error)}; REQUESTS_CA_BUNDLE names the CAs") from None
     except requests.exceptions.ProxyError as error:
-        raise TransientError(f"the proxy failed: {_reason(error)}") from None
+        raise TransferError(f"the proxy failed: {_reason(error)}") from None
     except ValueError:
         # These messages quote the URL, password and all.
         raise TransferError("its URL, or the proxy's, is not valid") from None
     except _NETWORK_ERRORS as error:
-        raise TransientError(_reason(error)) from None
+        raise TransferError(_reason(error)) from None
 
 
 def _reason(error: BaseException) -> str:

@@ -1,7 +1,6 @@
 """The layout of $ROCM_STACK_CACHE, and the locks that let commands share it."""
 
 import fcntl
-import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from rocm_stack.system import archive
 from rocm_stack.system.console import say
+from rocm_stack.system.files import sha256_of
 
 # Beside a package: its checksum when it passed the audit.
 _SEAL = "sha256"
@@ -61,13 +61,8 @@ class Cache:
         """Move a package in from the build folder. It is there whole or not at all."""
         folder = self.builds / key / package.parent.name
         folder.mkdir(parents=True, exist_ok=True)
-        (self.builds / key / _SEAL).write_bytes(_checksum(package))
+        (self.builds / key / _SEAL).write_text(sha256_of(package))
         package.replace(folder / package.name)
-
-
-def _checksum(file: Path) -> bytes:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest().encode()
 
 
 @cache
@@ -75,7 +70,7 @@ def _is_fit(file: Path, inode: int, changed: int) -> bool:
     """Judged once for each time that the file has changed."""
     seal = file.parents[1] / _SEAL
     if seal.exists():
-        fault = None if seal.read_bytes() == _checksum(file) else "is damaged"
+        fault = None if seal.read_bytes() == sha256_of(file).encode() else "is damaged"
     else:
         fault = archive.fault(file)
     if fault:

@@ -2,7 +2,7 @@
 
 from rocm_stack.config.derived import stale_files
 from rocm_stack.config.variants import Variants
-from user import ROOT
+from user import ROOT, edit
 
 NEW_ROW = """\
   gfx1013:
@@ -42,3 +42,13 @@ def test_a_rocm_version_is_one_file_to_add(whole):
     (whole.root / "variants/rocm-7.3.yaml").write_text(newest.replace('"7.2"', '"7.3"'))
     names = whole.hashes("--rocm", "7.3", "--gfx", "gfx1201")
     assert {"rocm-gfx1201", "llama-cpp-python"} <= names.keys()
+
+
+def test_comments_and_line_endings_in_variants_change_no_hash(whole):
+    before = whole.hashes("--gfx", "gfx1030,gfx1031")
+    for file in (*whole.root.glob("variants/**/*.yaml"), whole.root / "conda_build_config.yaml"):
+        file.write_text(f"{file.read_text()}# A note.\n", newline="\r\n")
+    whole.run("derive")
+    assert whole.hashes("--gfx", "gfx1030,gfx1031") == before
+    edit(whole.root / "variants/rocm-7.2.yaml", '"22"', '"23"')
+    assert whole.hashes("--gfx", "gfx1030,gfx1031") != before

@@ -23,7 +23,7 @@ def unlocked(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[World]
     monkeypatch.setenv("PIP_INDEX_URL", index)
     monkeypatch.setenv("PYTHONPATH", str(REPOSITORY / "src"))
     monkeypatch.setattr(mirror, "ETC", tmp_path / "etc")
-    monkeypatch.setattr(transport, "RETRY_PAUSES", (0.0, 0.0))
+    monkeypatch.setattr(transport, "RETRIES", transport.RETRIES.new(backoff_factor=0))
     # Starting pip is most of a test's time; `real_pip` undoes this.
     settings = parse_pip_settings(f"global.index-url={index!r}")
     monkeypatch.setattr(python_index, "read_pip_settings", lambda: settings)

@@ -133,6 +133,31 @@ def test_a_busy_server_is_tried_three_times(world: World) -> None:
     assert has_hip(world)
 
 
+@pytest.mark.parametrize(("asked", "waits"), [("7", [7]), ("86400", [120]), ("soon", [])])
+def test_a_throttling_server_is_given_the_time_that_it_asks_for_within_reason(
+    world: World, monkeypatch: pytest.MonkeyPatch, asked: str, waits: list[int]
+) -> None:
+    def throttle(handler: Handler, _: bytes) -> None:
+        handler.send_response(429)
+        handler.send_header("Retry-After", asked)
+        handler.end_headers()
+
+    slept: list[float] = []
+    monkeypatch.setattr(time, "sleep", slept.append)
+    world.server.faults = [throttle]
+    world.fetch_hip(world.mirror)
+    assert has_hip(world)
+    assert slept == waits
+
+
+def test_a_body_that_breaks_off_at_the_same_place_is_given_up(world: World) -> None:
+    world.server.faults = [lambda handler, content: handler.send_file(content, STALL)] * 5
+    with pytest.raises(StackError, match=r"Cannot download .*IncompleteRead.*\nFix: "):
+        world.fetch_hip(world.mirror)
+    assert len(world.server.requests) == 3
+    assert size_of(partial_hip(world)) == STALL
+
+
 def test_a_silent_server_times_out(world: World, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(transport, "TIMEOUTS", (5, 0.05))
     world.server.faults = [world.server.stall_at(0)] * 3
@@ -329,7 +354,8 @@ def test_a_lock_that_is_out_of_step_says_to_run_lock(
     [
         ("format: 1", "format: 2", "line 2: format is 2, and this rocm-stack reads only format 1"),
         ("size: 600000", "size: big", r"line \d+: size is big"),
-        ("sha256: ", "sha256: ../", "sha256 is not 64 hex digits"),
+        ("sha256: ", "sha256: ../", r"line 7: sha256 is \.\./\w+, not 64 hex digits"),
+        ("suite: sid", "suit: sid", r"line 24: suit is an unknown key.\nFix: write suite"),
     ],
 )
 def test_a_lock_that_cannot_be_read_names_the_line(

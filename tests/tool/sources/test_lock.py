@@ -5,9 +5,9 @@ import pytest
 
 from rocm_stack.config.variants import Variants
 from rocm_stack.sources.lock_file import read_lock, render_lock
-from rocm_stack.sources.store import replace_files
 from rocm_stack.sources.variant_keys import require_in_step
 from rocm_stack.system.errors import StackError, UsageError
+from rocm_stack.system.files import replace_files
 from tool.sources.small_world import REPOSITORY, VARIANT, World, sha256
 from user import edit
 

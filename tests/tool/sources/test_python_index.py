@@ -1,10 +1,11 @@
+import gzip
 import shutil
 
 import pytest
 
 from rocm_stack.sources.pip_settings import parse_pip_settings
 from rocm_stack.system.errors import StackError
-from tool.sources.small_world import World
+from tool.sources.small_world import Handler, World
 
 pytestmark = pytest.mark.usefixtures("real_pip")
 
@@ -43,6 +44,25 @@ def test_an_extra_index_that_is_down_stops_lock_but_not_fetch(
     assert world.fetch_sdist().is_file()
     with pytest.raises(StackError, match="Connection refused"):
         world.lock()
+
+
+def test_a_page_that_breaks_off_is_read_again_from_its_start(world: World) -> None:
+    def compressed(handler: Handler, content: bytes) -> None:
+        handler.send_response(200)
+        handler.send_header("Content-Type", "text/html")
+        handler.send_header("Content-Encoding", "gzip")
+        handler.end_headers()
+        handler.wfile.write(gzip.compress(content))
+
+    world.server.faults = [lambda handler, content: handler.send_file(content, 20), compressed]
+    assert world.fetch_sdist().is_file()
+    assert [span for _, span in world.server.requests] == [None] * 3
+
+
+def test_an_index_in_a_folder_serves(world: World, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("PIP_INDEX_URL", str(world.server.folder / "simple"))
+    assert world.fetch_sdist().is_file()
+    assert len(world.server.requests) == 1
 
 
 def test_a_folder_of_links_serves_with_no_index(

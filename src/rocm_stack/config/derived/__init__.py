@@ -11,6 +11,7 @@ from rocm_stack.config.libraries import KERNELS_RECIPE, Library
 from rocm_stack.config.variants import Variants
 from rocm_stack.config.yaml_file import read_yaml
 from rocm_stack.system.errors import UsageError
+from rocm_stack.system.files import replace_files
 
 # One of these that no row explains is left over.
 _PER_ROW = "variants/gfx/*.yaml", "variants/library/*.yaml", "examples/gfx*.yml"
@@ -36,9 +37,7 @@ def refresh(variants: Variants) -> list[Path]:
             file.unlink()
         else:
             file.parent.mkdir(parents=True, exist_ok=True)
-            draft = file.with_name(f".{file.name}.new")
-            draft.write_text(text)
-            draft.replace(file)
+    replace_files({file: text.encode() for file, text in stale.items() if text is not None})
     return list(stale)
 
 
