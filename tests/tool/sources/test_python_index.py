@@ -54,7 +54,10 @@ def test_a_page_that_breaks_off_is_read_again_from_its_start(world: World) -> No
         handler.end_headers()
         handler.wfile.write(gzip.compress(content))
 
-    world.server.faults = [lambda handler, content: handler.send_file(content, 20), compressed]
+    def broken_off(handler: Handler, content: bytes) -> None:
+        handler.send_file(content + b" " * 300_000, 200_000)
+
+    world.server.faults = [broken_off, compressed]
     assert world.fetch_sdist().is_file()
     assert [span for _, span in world.server.requests] == [None] * 3
 
