@@ -19,6 +19,15 @@ FILES = {
     CONFIG: "rocm_version:\n  - 7.10\ngfx_target:\n  - gfx1100\npython_min:\n  - 3.10\n",
     NEWEST: 'rocm_version:\n  - "7.10"\n',
     "variants/rocm-7.2.yaml": "rocm_version:\n  - 7.2\npython_min:\n  - 3.12\n",
+    "variants/libraries.yaml": """\
+format: 1
+libraries:
+  rocblas:
+    title: rocBLAS
+    debian: {rocblas: librocblas5}
+    kernels: {origin: rocblas_from, license: MIT}
+  ggml-hip: {title: ggml, kernels: {origin: ggml_from, recipe: ggml-hip-kernels}}
+""",
     TARGETS: """\
 format: 1
 targets:
@@ -202,14 +211,30 @@ def test_files_as_people_type_them_read_the_same(
         (TARGETS, "machine: 0x3f, ", "", "line 4: gfx90a has no machine"),
         (TARGETS, "gfx90a", "GFX90A", "line 4: GFX90A is not a lower-case"),
         (TARGETS, "<7.10", "7.2", "line 3: rocm is 7.2, not a range"),
-        (TARGETS, "0x2a", "0x12a", "line 3: machine is not a byte"),
+        (TARGETS, "0x2a", "0x12a", "line 3: machine is 0x12a: input should be less than 256"),
         (TARGETS, "0x3f", "0x2a", "line 4: machine is already that of gfx803"),
         (TARGETS, "legacy", "old", "line 3: support names old"),
         (TARGETS, "legacy", "legacy, model_tested: 7.10", "line 3: model_tested names 7.10"),
-        (TARGETS, "legacy", "legacy, integrated: ture", "(did you mean true?)"),
+        (TARGETS, "legacy", "legacy, integrated: ture", "integrated is ture, not true or false"),
+        (TARGETS, "legacy", "legacy, node: 7", "line 3: node must hold `key: value` lines"),
+        (TARGETS, "legacy", "legacy, name: x", "line 3: name is an unknown key"),
+        (TARGETS, "legacy", "lagacy", "(did you mean legacy?).\nFix: choose from: standard, exp"),
+        (TARGETS, "[Radeon RX 580]", "{a: b}", "line 3: cards must be a plain value or a list"),
+        (
+            TARGETS,
+            "legacy",
+            "legacy, node: {family: 1, device_id: 1, vram_mib: 1, simds: 1, arrays: 1,\n"
+            "      features: [xnack, ecc]}",
+            "line 4: features names ecc, which is unknown",
+        ),
         (TARGETS, "legacy", "legacy, driver_need: {linux: 6}", "driver_need has no property"),
         (TARGETS, "experimental", "legacy, model_tested: 7.2", "Fix: remove it."),
-        (TARGETS, "rocblas_from", "rocblas", "line 5: rocblas is not a field"),
+        (
+            TARGETS,
+            "rocblas_from",
+            "rocblas",
+            "line 5: rocblas is an unknown key.\nFix: write rocblas_from",
+        ),
         (TARGETS, "from: gfx90a", "from: gfx1036", "line 5: rocblas_from names gfx1036, which"),
         (TARGETS, "legacy", "legacy, ggml_from: gfx1100", "which ROCm 7.2 does not have"),
     ],
