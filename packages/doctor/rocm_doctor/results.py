@@ -95,7 +95,8 @@ def summary(results: Sequence[Result]) -> str:
         if (number := sum(finding.status == status for finding in findings))
     ]
     ids = ", ".join(dict.fromkeys(finding.id for finding in findings))
-    passed = sum(result.id == "matmul-ok" for result in results)
+    tested = {result.details.get("device") for result in results} - {None}
+    passed = len(tested - {finding.details.get("device") for finding in findings})
     gpus = counted(passed, "GPU", "GPUs") if passed else "No GPU"
     found = f"{', '.join(counts)} ({ids})" if findings else "no findings"
     return f"Summary: {found}. {gpus} passed the self-test."

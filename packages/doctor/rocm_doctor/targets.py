@@ -41,16 +41,3 @@ def row_of(target: str | None) -> Row:
 def version_of(target: str) -> tuple[int, int, int]:
     """(9, 0, 10) for gfx90a."""
     return int(target[3:-2]), int(target[-2], 16), int(target[-1], 16)
-
-
-def kernels_fix(target: str, rocm: str | None) -> str:
-    """How to get a target's kernels, given the environment's ROCm version if it has one."""
-    versions = row_of(target).rocm
-    if not versions:
-        return f"none yet; no ROCm version in rocm-stack has kernels for {target}"
-    if rocm is None or rocm in versions:
-        return f"conda install rocm-{target}"
-    return (
-        f"ROCm {rocm} lacks {target}, so use another environment: "
-        f"conda create -n {target} rocm-{target} rocm-version={versions[-1]}"
-    )

@@ -115,8 +115,8 @@ def _spare(blocked: Mapping[Gpu, Sequence[Result]]) -> list[Gpu]:
 
 
 def _describe(installation: Installation, gpu: Gpu, spare: bool, found: Sequence[Result]) -> Result:
-    row, installed = row_of(gpu.target), installation.has_kernels(str(gpu.target))
-    package = f"rocm-{gpu.target}" if row.rocm else None
+    row, packages = row_of(gpu.target), installation.packages_for(gpu.target)
+    package = next(iter(packages), None)
     memory = f"{round(gpu.memory / 2**30, 1):g} GiB" if gpu.memory else "memory unknown"
     access = "no access" if gpu.denial else "accessible"
     if hidden_by := _hidden_by(found):
@@ -126,7 +126,10 @@ def _describe(installation: Installation, gpu: Gpu, spare: bool, found: Sequence
     elif spare:
         need = f"it is integrated, so beside a discrete GPU it does not need {package}"
     elif installation.manifests:
-        need = f"it needs {package}, which is {'installed' if installed else 'not installed'}"
+        need = "it needs " + ", and ".join(
+            f"{name}, which is {'installed' if installed else 'not installed'}"
+            for name, installed in packages.items()
+        )
     else:
         need = f"it needs {package}, with ROCm {' or '.join(row.rocm)}"
     details = {
@@ -139,7 +142,7 @@ def _describe(installation: Installation, gpu: Gpu, spare: bool, found: Sequence
         "hidden_by": hidden_by,
         "package": package,
         "needed": bool(package) and not spare,
-        "installed": installed,
+        "installed": packages.get(package or "", False),
         "rocm_versions": list(row.rocm),
     }
     return Result(

@@ -3,13 +3,13 @@
 import os
 import re
 import shlex
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from rocm_doctor.environment.installation import Installation
 from rocm_doctor.environment.ldd import is_inside
-from rocm_doctor.environment.loaded import CORE, rocm_libraries, stem_of
+from rocm_doctor.environment.loaded import rocm_libraries, stem_of
 from rocm_doctor.machine.failed_gpus import RETEST
 from rocm_doctor.machine.variables import preloads
 from rocm_doctor.results import Result
@@ -34,18 +34,10 @@ _ROOT_VARIABLES = (
         "Our runtime ignores it, but any other ROCm takes its compiler's settings from there.",
     ),
 )
-_OTHER_BLAS = "This environment ignores it, but any other {} in the process obeys it."
-_TENSILE_VARIABLES = {
-    "ROCBLAS_TENSILE_LIBPATH": _OTHER_BLAS.format("rocBLAS"),
-    "HIPBLASLT_TENSILE_LIBPATH": _OTHER_BLAS.format("hipBLASLt"),
-    "ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH": (
-        "Our rocBLAS obeys it, and its kernel numbers hold only for the build that it was tuned on."
-    ),
-}
+_RUNTIME = {"libamdhip64": "HIP", "libhsa-runtime64": "HSA runtime", "libamd_comgr": "comgr"}
 
 
-@dataclass(frozen=True)
-class Copy:
+class Copy(NamedTuple):
     """A library of another ROCm in a process."""
 
     library: str
@@ -54,23 +46,28 @@ class Copy:
     replaces: bool
 
 
-def our_libraries(installation: Installation) -> dict[str, Path]:
-    return {stem: path for stem in CORE if (path := installation.library(stem))}
+def our_libraries(installation: Installation) -> dict[str, tuple[str, Path]]:
+    """The title and the file of each, by stem."""
+    libraries = filter(None, (manifest.library for manifest in installation.manifests.values()))
+    titles = _RUNTIME | {library.file: library.title for library in libraries}
+    return {s: (title, path) for s, title in titles.items() if (path := installation.library(s))}
 
 
 def copies_among(installation: Installation, loaded: Mapping[str, bool]) -> list[Copy]:
     """Those of a process's `rocm_libraries` that are not ours."""
-    ours = our_libraries(installation)
-    return [
-        Copy(CORE[stem], os.path.normpath(path), str(ours[stem]), has_our_soname)
-        for path, has_our_soname in loaded.items()
-        if (stem := stem_of(path) or "") in ours and not _same_file(path, ours[stem])
-    ]
+    ours, copies = our_libraries(installation), []
+    for path, has_our_soname in loaded.items():
+        if stem := stem_of(path, ours):
+            title, file = ours[stem]
+            # Not by inode: another environment's hard link to it has other kernels beside it.
+            if os.path.realpath(path) != os.path.realpath(file):
+                copies.append(Copy(title, os.path.normpath(path), str(file), has_our_soname))
+    return copies
 
 
 def preloaded_copies(installation: Installation) -> list[Copy]:
     """The doctor itself loads no ROCm, so any in this process came through a preload."""
-    sonames = [path.name for path in our_libraries(installation).values()]
+    sonames = [path.name for _, path in our_libraries(installation).values()]
     return copies_among(installation, rocm_libraries(sonames))
 
 
@@ -83,7 +80,7 @@ def describe_copies(check: str, cause: str, copies: Sequence[Copy], fix: str) ->
         if group := [copy for copy in copies if copy.replaces == replaces]:
             lines = [f"{copy.library}: {copy.path} {relation} {copy.ours}" for copy in group]
             message = "\n  ".join([f"{cause} loads another ROCm, {effect}:", *lines])
-            details = {"copies": [asdict(copy) for copy in group]}
+            details = {"copies": [copy._asdict() for copy in group]}
             results.append(Result(check, "warning", kind, message, fix, details))
     return results
 
@@ -94,10 +91,11 @@ def check_preloads(installation: Installation, variables: Mapping[str, str]) -> 
     return describe_copies(CHECK, source, preloaded_copies(installation), fix)
 
 
-def without_other_rocm(variables: Mapping[str, str]) -> dict[str, str]:
+def without_other_rocm(installation: Installation, variables: Mapping[str, str]) -> dict[str, str]:
     """Without what would make our libraries run another ROCm's code."""
     kept = {n: value for n, value in variables.items() if n != _TOOLS}
-    return kept | {"LD_PRELOAD": ":".join(e for e in preloads(variables) if not stem_of(e))}
+    ours = our_libraries(installation)
+    return kept | {"LD_PRELOAD": ":".join(e for e in preloads(variables) if not stem_of(e, ours))}
 
 
 def check_library_path(installation: Installation, variables: Mapping[str, str]) -> list[Result]:
@@ -122,9 +120,12 @@ def check_library_path(installation: Installation, variables: Mapping[str, str])
 
 
 def check_root_variables(installation: Installation, variables: Mapping[str, str]) -> list[Result]:
-    results = []
+    results, prefix = [], Path(os.path.realpath(installation.prefix))
     for kind, names, effect in _ROOT_VARIABLES:
-        if outside := _outside(installation, variables, names):
+        paths = {name: path for name in names if (path := variables.get(name, "").strip())}
+        if outside := {
+            n: p for n, p in paths.items() if not is_inside(os.path.realpath(p), prefix)
+        }:
             settings = ", ".join(f"{name}={path}" for name, path in outside.items())
             message = f"{settings}: not this environment's ROCm. {effect}"
             fix = f"unset {' '.join(outside)}"
@@ -132,42 +133,17 @@ def check_root_variables(installation: Installation, variables: Mapping[str, str
     return results
 
 
-def check_leftover_variables(variables: Mapping[str, str]) -> list[Result]:
-    leftovers = [
-        ("tensile-variable", n, e) for n, e in _TENSILE_VARIABLES.items() if n in variables
-    ]
+def check_leftover_variables(
+    variables: Mapping[str, str], of_libraries: Mapping[str, tuple[str, str]]
+) -> Iterator[Result]:
+    """`of_libraries` gives a finding's id and the effect for each of theirs."""
+    leftovers = {name: of_libraries[name] for name in of_libraries if name in variables}
     if variables.get(_TOOLS, "").strip():
         effect = "ROCm runs that library in every program, and one made for another ROCm may crash."
-        leftovers.append(("hsa-tools", _TOOLS, effect))
+        leftovers[_TOOLS] = "hsa-tools", effect
     if variables.get(RETEST) == "1":
-        leftovers.append(
-            ("retest-set", RETEST, "Programs use a GPU that has failed the self-test.")
-        )
-    return [
-        Result(
-            CHECK,
-            "warning",
-            kind,
-            f"{name}={variables[name]} is set, and nothing here needs it. {effect}",
-            f"unset {name}",
-            {"variables": {name: variables[name]}},
-        )
-        for kind, name, effect in leftovers
-    ]
-
-
-def _outside(
-    installation: Installation, variables: Mapping[str, str], names: Sequence[str]
-) -> dict[str, str]:
-    prefix = Path(os.path.realpath(installation.prefix))
-    return {
-        name: path
-        for name in names
-        if (path := variables.get(name, "").strip())
-        and not is_inside(os.path.realpath(path), prefix)
-    }
-
-
-def _same_file(path: str, ours: Path) -> bool:
-    # Not by inode: another environment's hard link to this file has other kernels beside it.
-    return os.path.realpath(path) == os.path.realpath(ours)
+        leftovers[RETEST] = "retest-set", "Programs use a GPU that has failed the self-test."
+    for name, (kind, effect) in leftovers.items():
+        message = f"{name}={variables[name]} is set, and nothing here needs it. {effect}"
+        details = {"variables": {name: variables[name]}}
+        yield Result(CHECK, "warning", kind, message, f"unset {name}", details)

@@ -106,15 +106,14 @@ def judge(
 
 def _refusing_library(installation: Installation, target: str, other: str) -> str | None:
     """The kernel loader's rule: the two targets' code must have one origin in the table."""
-    own, pretended = row_of(target), row_of(other)
-    if (own.origins.get("rocblas_from") or target) != (
-        pretended.origins.get("rocblas_from") or other
-    ):
-        return "rocBLAS"
-    differs = (own.origins.get("ggml_from") or target) != (
-        pretended.origins.get("ggml_from") or other
-    )
-    return "ggml" if differs and "ggml-hip" in installation.manifests else None
+    own, pretended = row_of(target).origins, row_of(other).origins
+    shared = [
+        key for key in {*own, *pretended} if own.get(key, target) == pretended.get(key, other)
+    ]
+    if not shared:
+        return "every library"
+    refusing = (k for k in installation.kernels() if not k.relabelled or k.origin not in shared)
+    return next((kernels.title for kernels in refusing), None)
 
 
 def _generation(target: str) -> Version:

@@ -1,15 +1,15 @@
 """The stack's packages in one environment, as their manifests describe them."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from rocm_doctor.environment.conda_records import read_records
-from rocm_doctor.environment.manifest import Manifest, parse_manifest
+from rocm_doctor.environment.manifest import Kernels, Manifest, parse_manifest
 from rocm_doctor.machinery import raise_shortage
 from rocm_doctor.results import Result, reinstall
-from rocm_doctor.targets import kernels_fix
+from rocm_doctor.targets import row_of
 
 MANIFESTS = "share/rocm-stack/manifests"
 
@@ -19,32 +19,57 @@ class Installation(NamedTuple):
     manifests: Mapping[str, Manifest]
     unreadable: Mapping[str, Result]
 
+    def has(self, package: str) -> bool:
+        """Whole or in part."""
+        return package in self.manifests or package in self.unreadable
+
     def library(self, stem: str) -> Path | None:
         """The installed `stem`.so.N, whatever N is in this ROCm version."""
-        for manifest in self.manifests.values():
-            for binary in manifest.binaries:
-                if PurePosixPath(binary).name.startswith(f"{stem}.so"):
-                    return self.prefix / binary
-        return None
+        binaries = (self.prefix / b for m in self.manifests.values() for b in m.binaries)
+        return next((file for file in binaries if file.name.startswith(f"{stem}.so")), None)
+
+    def kernels(self) -> list[Kernels]:
+        """Of each installed library that needs some, whether or not any are installed."""
+        libraries = (manifest.library for manifest in self.manifests.values())
+        return [library.kernels for library in libraries if library and library.kernels]
 
     def has_kernels(self, target: str) -> bool:
-        return blas_kernel_package(target) in self.manifests
+        return any(manifest.gfx == target for manifest in self.manifests.values())
 
     def rocm_version(self) -> str | None:
         runtime = self.manifests.get("rocr-runtime")
         return ".".join(runtime.version.split(".")[:2]) if runtime else None
 
-    def fix_for(self, target: str) -> str | None:
-        """How to get this target's kernels, unless they are installed."""
-        return None if self.has_kernels(target) else kernels_fix(target, self.rocm_version())
+    def packages_for(self, target: str | None) -> dict[str, bool]:
+        """What a user names to get a target's kernels, and whether any of each are installed."""
+        row, usual = row_of(target), f"rocm-{target}"
+        if not target or not row.rocm:
+            return {}
+        if not self.kernels() or self.rocm_version() not in row.rocm:
+            return {usual: self.has_kernels(target)}
+        packages: dict[str, bool] = {}
+        for kernels in self.kernels():
+            if kernels.relabelled or kernels.origin not in row.origins:
+                name, package = f"{kernels.install}-{target}", kernels.package_for(target)
+                packages[name] = packages.get(name) or package in self.manifests
+        return {name: packages[name] for name in sorted(packages, key=usual.__ne__)}
 
-    def lacks_ggml_kernels(self, check: str, target: str) -> list[Result]:
-        """ggml has kernels of its own, in a package that rocBLAS's do not bring."""
-        package = ggml_kernel_package(target)
-        if "ggml" not in self.manifests or package in (*self.manifests, *self.unreadable):
-            return []
-        message = f"{package} is not installed, so llama.cpp cannot use {target}."
-        return [Result(check, "failed", "no-ggml-kernels", message, f"conda install rocm-{target}")]
+    def fix_for(self, target: str) -> str | None:
+        """How to get this target's kernels, unless some are installed."""
+        versions, rocm = row_of(target).rocm, self.rocm_version()
+        if self.has_kernels(target):
+            return None
+        if not versions:
+            return f"none yet; no ROCm version in rocm-stack has kernels for {target}"
+        if rocm and rocm not in versions:
+            return (
+                f"ROCm {rocm} lacks {target}, so use another environment: "
+                f"conda create -n {target} rocm-{target} rocm-version={versions[-1]}"
+            )
+        if packages := self.packages_for(target):
+            return f"conda install {' '.join(packages)}"
+        titles = " or ".join(kernels.title for kernels in self.kernels())
+        return f"none yet; rocm-stack has no kernels of {titles} for {target}"
 
     def stack_owner(self, file_name: str) -> str | None:
         for manifest in self.manifests.values():
@@ -54,15 +79,8 @@ class Installation(NamedTuple):
 
     def owner(self, file_name: str) -> str | None:
         """The package that ships this library, if that can be known yet."""
-        return self.stack_owner(file_name) or _recorded_owner(self.prefix, f"lib/{file_name}")
-
-
-def blas_kernel_package(target: str) -> str:
-    return f"rocblas-tensile-{target}"
-
-
-def ggml_kernel_package(target: str) -> str:
-    return f"ggml-hip-{target}"
+        recorded = (r.name for r in read_records(self.prefix) if f"lib/{file_name}" in r.files)
+        return self.stack_owner(file_name) or next(recorded, None)
 
 
 def read_installation(prefix: Path) -> Installation:
@@ -73,20 +91,19 @@ def read_installation(prefix: Path) -> Installation:
         except (OSError, ValueError) as error:
             raise_shortage(error)
             unreadable[file.stem] = bad_manifest(file.stem, str(error))
-    for package in _with_files(prefix):
+    installation = Installation(prefix, manifests, unreadable)
+    for package in _with_files(prefix, installation.kernels()):
         if package not in manifests:
             unreadable.setdefault(package, missing_manifest(package))
-    return Installation(prefix, manifests, unreadable)
+    return installation
 
 
-def _with_files(prefix: Path) -> Iterator[str]:
+def _with_files(prefix: Path, libraries: Iterable[Kernels]) -> Iterator[str]:
     """Our packages that have left files here. After a killed install, conda has no record."""
-    for pack, package in (
-        ("librocblas", blas_kernel_package),
-        ("libggml-hip", ggml_kernel_package),
-    ):
-        for file in sorted(prefix.glob(f"lib/hip-kernels/gfx*/{pack}.pack")):
-            yield package(file.parent.name)
+    packages = {f"{kernels.file}.pack": kernels for kernels in libraries}
+    for file in sorted(prefix.glob("lib/hip-kernels/gfx*/*.pack")):
+        if file.name in packages:
+            yield packages[file.name].package_for(file.parent.name)
     for script in sorted(prefix.glob("bin/.*-post-link.sh")):
         name = script.name[1:].removesuffix("-post-link.sh")
         with contextlib.suppress(OSError):
@@ -103,7 +120,3 @@ def missing_manifest(package: str) -> Result:
 def bad_manifest(package: str, reason: str) -> Result:
     message = f"{MANIFESTS}/{package}.json cannot be read: {reason}."
     return Result("manifest", "failed", "bad-manifest", message, reinstall(package))
-
-
-def _recorded_owner(prefix: Path, path: str) -> str | None:
-    return next((record.name for record in read_records(prefix) if path in record.files), None)

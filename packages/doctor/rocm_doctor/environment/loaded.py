@@ -3,17 +3,10 @@
 import ctypes
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-CORE = {
-    "libamdhip64": "HIP",
-    "libhsa-runtime64": "HSA runtime",
-    "libamd_comgr": "comgr",
-    "librocblas": "rocBLAS",
-    "libhipblas": "hipBLAS",
-}
 # A wheel's copy may have a hash in its name.
-_FILE_NAME = re.compile(rf"({'|'.join(CORE)})(-[0-9a-f]+)?(\.[0-9a-f]+)*\.so(\..*)?")
+_AFTER_THE_STEM = r"(-[0-9a-f]+)?(\.[0-9a-f]+)*\.so(\..*)?"
 _RTLD_DI_LINKMAP = 2
 
 
@@ -26,10 +19,10 @@ class _LinkMap(ctypes.Structure):
     )
 
 
-def stem_of(path: str) -> str | None:
-    """Which of the core libraries this file is, by its name."""
-    match = _FILE_NAME.fullmatch(path.rpartition("/")[2])
-    return match[1] if match else None
+def stem_of(path: str, stems: Iterable[str]) -> str | None:
+    """Which of these libraries a file is, by its name."""
+    name = path.rpartition("/")[2]
+    return next((s for s in stems if re.fullmatch(re.escape(s) + _AFTER_THE_STEM, name)), None)
 
 
 def already_loaded(soname: str) -> ctypes.CDLL | None:
@@ -40,13 +33,14 @@ def already_loaded(soname: str) -> ctypes.CDLL | None:
         return None
 
 
-def rocm_libraries(sonames: Iterable[str]) -> dict[str, bool]:
-    """The path of each, and whether it has taken one of these sonames."""
+def rocm_libraries(sonames: Sequence[str]) -> dict[str, bool]:
+    """The path of each version of these libraries, and whether it has taken one of the sonames."""
+    stems = [soname.partition(".so")[0] for soname in sonames]
     holders = {_link_map(library).name for library in map(already_loaded, sonames) if library}
     entry, found = _link_map(ctypes.CDLL(None)), {}
     while entry.next:
         entry = _LinkMap.from_address(entry.next)
-        if stem_of(path := os.fsdecode(entry.name)):
+        if stem_of(path := os.fsdecode(entry.name), stems):
             found[path] = entry.name in holders
     return found
 

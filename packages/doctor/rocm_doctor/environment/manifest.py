@@ -15,6 +15,28 @@ class KernelFile(NamedTuple):
     sha256: str
 
 
+class Kernels(NamedTuple):
+    """A library's device code, which is in one package for each target."""
+
+    title: str
+    file: str
+    host: str  # The library's own package.
+    package: str
+    install: str  # Users name <install>-<gfx>, which may bring other libraries' kernels too.
+    origin: str  # The key of a target's `origins` that says whose code it gets.
+    relabelled: bool  # If not, a target that would get another's code has no package.
+    self_test: str
+
+    def package_for(self, target: str) -> str:
+        return f"{self.package}-{target}"
+
+
+class Library(NamedTuple):
+    title: str
+    file: str  # Its name before .so.
+    kernels: Kernels | None = None
+
+
 class Manifest(NamedTuple):
     package: str
     version: str
@@ -22,6 +44,7 @@ class Manifest(NamedTuple):
     dlopen: tuple[str, ...]
     gfx: str | None
     files: tuple[KernelFile, ...]
+    library: Library | None = None
 
 
 def parse_manifest(content: bytes) -> Manifest:
@@ -33,13 +56,30 @@ def parse_manifest(content: bytes) -> Manifest:
     if gfx is not None and not re.fullmatch(r"gfx[0-9a-f]+", _typed(gfx, str, "gfx")):
         raise ValueError(f"{gfx!r} is not a gfx target")
     files = _typed(data.get("files", {}), dict, "files")
+    package, library = _typed(data.get("package"), str, "package"), data.get("library")
     return Manifest(
-        package=_typed(data.get("package"), str, "package"),
+        package=package,
         version=_typed(data.get("version"), str, "version"),
         binaries=tuple(map(_path, _typed(data.get("binaries", []), list, "binaries"))),
         dlopen=tuple(map(_path, _typed(data.get("dlopen", []), list, "dlopen"))),
         gfx=gfx,
         files=tuple(_kernel_file(path, entry) for path, entry in files.items()),
+        library=None if library is None else _library(package, _typed(library, dict, "library")),
+    )
+
+
+def _library(host: str, row: dict[str, Any]) -> Library:
+    title, file = (_typed(row.get(key), str, f"the library's {key}") for key in ("title", "file"))
+    if row.get("kernels") is None:
+        return Library(title, file)
+    kernels = _typed(row["kernels"], dict, "kernels")
+    package, install, origin, self_test = (
+        _typed(kernels.get(key), str, f"the kernels' {key}")
+        for key in ("package", "install", "origin", "self_test")
+    )
+    relabelled = _typed(kernels.get("relabelled"), bool, "relabelled")
+    return Library(
+        title, file, Kernels(title, file, host, package, install, origin, relabelled, self_test)
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from rocm_doctor.environment.installation import Installation, blas_kernel_package
+from rocm_doctor.environment.installation import Installation
 from rocm_doctor.machine import failed_gpus
 from rocm_doctor.machine.access import denied
 from rocm_doctor.machine.topology import NODES, Gpu
@@ -83,8 +83,8 @@ def _unfit(check: str, installation: Installation, gpu: Gpu) -> Iterator[Result]
         yield Result(check, "failed", "legacy-gpu", message, f"{fix}; for the others, {way_out}")
     elif not row.rocm:
         yield Result(check, "skipped", "unsupported-gpu", f"{gpu} is not supported.", fix)
-    elif broken := installation.unreadable.get(blas_kernel_package(gpu.target)):
-        yield broken._replace(check=check)
+    elif broken := [name for name in installation.unreadable if name.endswith(f"-{gpu.target}")]:
+        yield from (installation.unreadable[name]._replace(check=check) for name in broken)
     elif fix:
         yield Result(
             check, "skipped", "no-kernels", f"{gpu} has no kernels in this environment.", fix

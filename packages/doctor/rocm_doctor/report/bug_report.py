@@ -11,7 +11,6 @@ from rocm_doctor.report.privacy import read_identity, redact, relevant_variables
 from rocm_doctor.results import Result, distinct, exit_code
 
 JSON_FORMAT = 1
-_PACKAGE_PATTERNS = ("roc*", "hip*", "ggml*", "llama*")
 
 
 def report(
@@ -49,8 +48,8 @@ def _distribution() -> str | None:
 def _packages(installation: Installation) -> dict[str, str]:
     """Ours, and other channels' builds of our names; never the user's other packages."""
     packages = {name: manifest.version for name, manifest in installation.manifests.items()}
-    for pattern in _PACKAGE_PATTERNS:
-        for record in read_records(installation.prefix, pattern):
+    for start in (*installation.manifests, "rocm-", "llama"):
+        for record in read_records(installation.prefix, f"{start}*"):
             if record.name in packages or record.name.startswith(("rocm-", "llama-cpp", "llama.")):
                 packages[record.name] = f"{record.version} {record.build}"
     return dict(sorted(packages.items()))

@@ -40,8 +40,9 @@ def _beyond_detect(
     from rocm_doctor.environment import bindings
     from rocm_doctor.environment.kernel_files import check_files
     from rocm_doctor.environment.linkage import check_linkage
-    from rocm_doctor.selftest import coimport, matmul
+    from rocm_doctor.selftest import coimport, runner
     from rocm_doctor.selftest.gpu_test import Bench
+    from rocm_doctor.selftest.variables import check_overrides
 
     prefix, manifests = installation.prefix, list(installation.manifests.values())
     bench = Bench(installation, gpus, variables, timeout)
@@ -56,10 +57,10 @@ def _beyond_detect(
     if command in ("bindings", None):
         results += guarded("bindings", lambda: bindings.check_bindings(prefix, variables, timeout))
     if command == "matmul":
-        results += matmul.check_overrides(matmul.MATMUL, variables)
+        results += check_overrides(runner.COMMAND, variables)
     # Damaged code is not run on a GPU, where it would only fail again in vaguer words.
     if command == "matmul" or (command is None and not damaged):
-        results += guarded(matmul.MATMUL, lambda: matmul.check_all(bench))
+        results += guarded(runner.COMMAND, lambda: runner.check_all(bench))
     if modules:
         results += guarded(coimport.CHECK, lambda: coimport.check_imports(bench, modules))
     return results
@@ -68,12 +69,16 @@ def _beyond_detect(
 def _check_environment(installation: Installation, variables: Mapping[str, str]) -> list[Result]:
     from rocm_doctor.environment import foreign
     from rocm_doctor.machine.folders import check_folders
+    from rocm_doctor.selftest.libraries import known_tests
 
+    leftovers = {
+        name: why for test in known_tests().values() for name, why in test.leftovers.items()
+    }
     message = "no other ROCm or leftover variable is in the way, and the folders are writable."
     return [
         *foreign.check_preloads(installation, variables),
         *foreign.check_library_path(installation, variables),
         *foreign.check_root_variables(installation, variables),
-        *foreign.check_leftover_variables(variables),
+        *foreign.check_leftover_variables(variables, leftovers),
         *check_folders(variables),
     ] or [Result("environment", "passed", "environment-ok", message)]

@@ -9,6 +9,7 @@ from rocm_doctor.environment.kernel_files import check_files
 from rocm_doctor.environment.linkage import check_linkage
 from rocm_doctor.machine.topology import Gpu
 from rocm_doctor.results import Result
+from rocm_doctor.selftest.runner import lacks
 
 CHECK = "explain"
 
@@ -21,15 +22,16 @@ def explain(
     usable = [gpu for gpu in gpus if not detect.obstacle(CHECK, installation, gpu, gpus, variables)]
     targets = dict.fromkeys(str(gpu.target) for gpu in usable)
     manifests = [m for m in installation.manifests.values() if m.gfx is None or m.gfx in targets]
+    lacking = lacks(installation, targets)
     results = [
         *installation.unreadable.values(),
-        *(lack for target in targets for lack in installation.lacks_ggml_kernels(CHECK, target)),
+        *(lack for lack in lacking if lack.status == "failed"),
         *check_files(installation.prefix, manifests, sizes_only=True),
         *(r for r in check_preloads(installation, variables) if r.id == "rocm-replaced"),
     ]
-    # The slowest check comes last, and only if it is needed.
-    backend = [m for m in manifests if m.package in ("ggml-hip", "hip-runtime-amd")]
-    return _findings(results) or _findings(check_linkage(installation, backend))
+    # The slowest check runs only if it is needed. The program may not use a library that lacks.
+    libraries = [m for m in manifests if m.library or m.package == "hip-runtime-amd"]
+    return _findings(results) or _findings(check_linkage(installation, libraries)) or lacking
 
 
 def _findings(results: Sequence[Result]) -> list[Result]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from rocm_doctor.environment.installation import Installation, ggml_kernel_package, missing_manifest
+from rocm_doctor.environment.installation import Installation, missing_manifest
 from rocm_doctor.environment.kernel_files import check_files
 from rocm_doctor.environment.linkage import check_linkage
 from rocm_doctor.environment.manifest import Manifest
@@ -66,22 +66,26 @@ def _check_kernels(
         hashed = pool.submit(check_files, installation.prefix, [manifest])
         from rocm_doctor.environment.foreign import without_other_rocm
         from rocm_doctor.machine.topology import read_gpus
-        from rocm_doctor.selftest import matmul
+        from rocm_doctor.selftest import runner
         from rocm_doctor.selftest.gpu_test import Bench, find_devices_of
-        from rocm_doctor.selftest.verdicts import remember, results_of
+        from rocm_doctor.selftest.variables import check_overrides
+        from rocm_doctor.selftest.verdicts import cross_checked, remember, results_of
 
         target = str(manifest.gfx)
-        check = matmul.BACKEND if manifest.package == ggml_kernel_package(target) else matmul.MATMUL
-        bench = Bench(installation, read_gpus(), without_other_rocm(variables), timeout)
-        devices, reasons = find_devices_of(check, bench, target)
+        if not (known := runner.test_of(installation, manifest)):
+            return [*hashed.result(), runner.untested(manifest)]
+        kernels, test = known
+        # Another package's damage does not concern a library that stands alone.
+        alone = installation if test.follows else installation._replace(unreadable={})
+        bench = Bench(alone, read_gpus(), without_other_rocm(installation, variables), timeout)
+        devices, reasons = find_devices_of(test.check, bench, target)
     if any_failed(files := hashed.result()):
         return files
-    results = files + matmul.check_overrides(check, variables) + reasons
-    verdicts = matmul.check_kernels(check, bench, devices)
+    results = files + check_overrides(test.check, variables) + reasons
+    verdicts = cross_checked(bench, lambda bench: runner.run_test(bench, kernels, test, devices))
     tested = results + results_of(verdicts)
     # The kernels that failed will be gone, and the environment must be as it was.
-    if verdict(manifest.package, tested, read_mode(variables))[1] and installer_rolls_back(
-        variables
-    ):
+    fails = verdict(manifest.package, tested, read_mode(variables))[1]
+    if fails and installer_rolls_back(variables):
         return tested
     return results + remember(installation, verdicts)

@@ -8,18 +8,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from rocm_doctor.machine.variables import suspects
 from rocm_doctor.results import QUOTE
+from rocm_doctor.selftest.libraries import known_tests
+from rocm_doctor.selftest.variables import suspects
 
 # By whole name: HIP_TOKEN or a mirror's address would pass a test of the first letters.
 _RELEVANT = re.compile(
     r"(ROCR|HIP|CUDA)_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL|GPU_MAX_HW_QUEUES"
     r"|HSA_(OVERRIDE_GFX_VERSION(_\d+)?|XNACK|ENABLE_SDMA|TOOLS_LIB)|HIP_LAUNCH_BLOCKING"
-    r"|(ROCM|HIP|HSA|HIP_CLANG|HIP_DEVICE_LIB|LLVM|LLAMA_CPP_LIB|GGML_BACKEND)_PATH"
-    r"|ROCM_(HOME|ROOT)|(ROCBLAS|HIPBLASLT)_TENSILE_LIBPATH|ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH"
-    r"|ROCBLAS_(LAYER|USE_HIPBLASLT)|AMD_(LOG_LEVEL|SERIALIZE_KERNEL|COMGR_CACHE(_DIR)?)"
-    r"|GGML_CUDA_(P2P|DEVICES|ENABLE_UNIFIED_MEMORY|DISABLE_GRAPHS)"
+    r"|(ROCM|HIP|HSA|HIP_CLANG|HIP_DEVICE_LIB|LLVM|LLAMA_CPP_LIB)_PATH"
+    r"|ROCM_(HOME|ROOT)|AMD_(LOG_LEVEL|SERIALIZE_KERNEL|COMGR_CACHE(_DIR)?)"
     r"|ROCM_STACK_(SELFTEST(_TIMEOUT)?|REQUIRE_GPU|RETEST)|LD_(LIBRARY_PATH|PRELOAD)|TMPDIR"
+    + "".join(f"|{name}" for test in known_tests().values() for name in test.public)
 )
 _ANYBODYS = {
     r"/home/[^/\s:'\"]+": "/home/<user>",

@@ -14,7 +14,6 @@ from rocm_doctor.report.checks import run_checks
 from rocm_doctor.results import Result, UsageError, any_failed, distinct, summary
 from rocm_doctor.selftest import backend_tests
 from rocm_doctor.selftest.gpu_test import Bench, Device, find_devices
-from rocm_doctor.selftest.matmul import MATMUL
 
 RECORD_FORMAT = 1
 
@@ -31,7 +30,7 @@ def verify(
     results = run_checks(None, [], installation, variables, timeout)
     _tell(*distinct(results))
     bench = Bench(installation, read_gpus(), variables, timeout)
-    devices, _ = find_devices(MATMUL, bench, bench.gpus)
+    devices, _ = find_devices(backend_tests.CHECK, bench, bench.gpus)
     for device in devices:
         if _has(results, device, "backend-ok"):
             _tell(f"Running ggml's backend tests on {device}. That takes minutes.")

@@ -1,11 +1,15 @@
 """Runs ggml's own tests of its operations on one GPU, and counts what became of the cases."""
 
 import csv
+import subprocess
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
 from rocm_doctor.results import Result, counted
 from rocm_doctor.selftest.gpu_test import DIAGNOSE, Bench, Device, failed
-from rocm_doctor.selftest.supervisor import Request, Step, ask_workers
+from rocm_doctor.selftest.hip import Hip, StepError
+from rocm_doctor.selftest.supervisor import Request, ask_workers
+from rocm_doctor.selftest.worker import Step
 
 CHECK, PACKAGE = "backend-tests", "ggml-backend-tests"
 # What a transformer's layers are made of.
@@ -39,15 +43,22 @@ def count_cases(output: str) -> Tally:
     return tally
 
 
+def _run(_: Hip, command: list[str]) -> Iterator[str]:
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, errors="replace")
+    yield done.stdout
+    if done.returncode:
+        raise StepError("crash", f"it ended with code {done.returncode}")
+
+
 def check_backend(bench: Bench, device: Device, max_size: int | None) -> Result:
     program = str(bench.installation.prefix / "bin/test-backend-ops")
     command = [program, "-b", "ROCm0", "-o", ",".join(OPERATIONS), "--output", "csv"]
     command += ["--max-size", str(max_size)] if max_size else []
-    step = Step("running test-backend-ops", "run_program", (command,))
+    step = Step("running test-backend-ops", _run, (command,), fact="output")
     (reply,) = ask_workers(
         [Request([step], bench.variables(device))], bench.timeout * _TIMES_THE_TIMEOUT
     )
-    tally = count_cases(reply.facts.get("output", ""))
+    tally = count_cases("".join(reply.facts.get("output", ())))
     details = {"device": device.index, "operations": OPERATIONS, **asdict(tally)}
     if tally.failed:
         cases = counted(len(tally.failed), "case differs", "cases differ")

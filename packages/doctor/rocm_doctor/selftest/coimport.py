@@ -10,10 +10,11 @@ from rocm_doctor.environment.foreign import (
     preloaded_copies,
 )
 from rocm_doctor.results import Result
-from rocm_doctor.selftest.blas_problem import self_test_problems
 from rocm_doctor.selftest.gpu_test import DIAGNOSE, Bench, Device, failed, find_devices, select
-from rocm_doctor.selftest.matmul import MATMUL, solving, wrong_values
-from rocm_doctor.selftest.supervisor import Reply, Request, Step, ask_workers
+from rocm_doctor.selftest.libraries import SelfTest
+from rocm_doctor.selftest.runner import chosen_tests, entry_point, lacks, wrong_values
+from rocm_doctor.selftest.supervisor import Reply, Request, ask_workers
+from rocm_doctor.selftest.worker import Step, import_module, list_libraries
 from rocm_doctor.targets import row_of
 
 CHECK = "import"
@@ -22,43 +23,45 @@ _IMPORTING = "importing it"
 
 
 def check_imports(bench: Bench, modules: Sequence[str]) -> list[Result]:
-    if not bench.installation.library("libhipblas"):
+    """Beside the first library that can be tested."""
+    installation = bench.installation
+    for kernels, test in chosen_tests(bench):
+        if installation.library(stem := entry_point(kernels, test)):
+            break
+    else:
         message = "hipBLAS is not installed, so there is nothing to import a module beside."
         return [Result(CHECK, "skipped", "no-hipblas", message, "conda install hipblas")]
-    # A GEMM that could not run is a skip of its own, whatever else passes here.
-    devices, reasons = find_devices(MATMUL, bench, bench.gpus)
-    device = min(devices, key=lambda device: row_of(device.target).integrated, default=None)
-    results = [] if device else reasons
+    # A self-test that could not run is a skip of its own, whatever else passes here.
+    devices, reasons = find_devices(test.check, bench, bench.gpus)
+    ready = [d for d in devices if kernels.package_for(d.target) in installation.manifests]
+    device = min(ready, key=lambda device: row_of(device.target).integrated, default=None)
+    results = [] if device else reasons + lacks(installation, [d.target for d in devices])
+    sonames = [path.name for _, path in our_libraries(installation).values()]
+    look = Step("listing the libraries", list_libraries, (sonames,), fact="libraries")
+    ours = [bench.load(stem), look, *([select(device)] if device else [])]
+    computing = [*test.steps, look] if device else []
+    variables = bench.variables(*[device] if device else [])
     for module in modules:
-        requests = [_request(bench, module, order, device) for order in ORDERS]
+        theirs = [Step(_IMPORTING, import_module, (module,)), look]
+        orders = theirs + ours, ours + theirs
+        requests = [Request(steps + computing, variables, as_users_python=True) for steps in orders]
         replies = ask_workers(requests, bench.timeout)
-        way_out = _way_out(bench, module, device, replies)
-        results += _merged(module, [_judge(bench, module, device, r, way_out) for r in replies])
+        way_out = _way_out(bench, module, replies)
+        results += _merged(
+            module, [_judge(bench, module, test, device, r, way_out) for r in replies]
+        )
     return results
-
-
-def _request(bench: Bench, module: str, order: str, device: Device | None) -> Request:
-    sonames = [path.name for path in our_libraries(bench.installation).values()]
-    look = Step("listing the libraries", "list_libraries", (sonames,))
-    theirs = [Step(_IMPORTING, "import_module", (module,)), look]
-    ours = [bench.load("libhipblas"), look, *([select(device)] if device else [])]
-    steps = theirs + ours if order == "before" else ours + theirs
-    steps += [*solving(self_test_problems()), look] if device else []
-    return Request(steps, bench.variables(*[device] if device else []), as_users_python=True)
 
 
 def _second_copies(bench: Bench, reply: Reply) -> list[Copy]:
     preloaded = {copy.path for copy in preloaded_copies(bench.installation)}
-    loaded = copies_among(bench.installation, reply.facts.get("libraries", {}))
+    loaded = copies_among(bench.installation, dict(reply.facts.get("libraries", ())))
     return [copy for copy in loaded if copy.path not in preloaded]
 
 
-def _way_out(bench: Bench, module: str, device: Device | None, replies: Sequence[Reply]) -> str:
+def _way_out(bench: Bench, module: str, replies: Sequence[Reply]) -> str:
     """It advises an order of loading only if that order has just worked."""
-    before, after = (
-        not (reply.failure or (device and wrong_values(self_test_problems(), reply)))
-        for reply in replies
-    )
+    before, after = (not (reply.failure or wrong_values(reply)) for reply in replies)
     apart = f"use {module} in another process, or install a build of it with no ROCm inside"
     if before and not after:
         return f"import {module} before llama_cpp or any other user of this ROCm, or {apart}"
@@ -68,7 +71,7 @@ def _way_out(bench: Bench, module: str, device: Device | None, replies: Sequence
 
 
 def _judge(
-    bench: Bench, module: str, device: Device | None, reply: Reply, apart: str
+    bench: Bench, module: str, test: SelfTest, device: Device | None, reply: Reply, apart: str
 ) -> list[Result]:
     """One order's results. Their messages go on from the module's name and the order."""
     copies = _second_copies(bench, reply)
@@ -81,10 +84,10 @@ def _judge(
         return [*results, failed(CHECK, bench, device, reply.failure, fix)]
     if not device:
         return results or [Result(CHECK, "passed", "import-alone", "it loads no other ROCm.")]
-    if faults := wrong_values(self_test_problems(), reply):
+    if faults := wrong_values(reply):
         return [*results, Result(CHECK, "failed", "wrong-result", f"{device}: {faults}.", fix)]
     alone = "" if copies else "it loads no other ROCm, and "
-    message = f"{alone}GEMMs in that process match the CPU on {device}."
+    message = f"{alone}in that process, on {device}, {test.claim}."
     return [*results, Result(CHECK, "passed", "import-ok", message)]
 
 

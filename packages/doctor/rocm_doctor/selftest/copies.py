@@ -1,6 +1,6 @@
 """Copies to, from and between GPUs, in sizes that HIP sends along each of its paths."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import permutations
 
 from rocm_doctor.results import Result
@@ -12,31 +12,32 @@ from rocm_doctor.selftest.gpu_test import (
     failed,
     uses_engines,
 )
-from rocm_doctor.selftest.supervisor import Request, Step, ask_workers
+from rocm_doctor.selftest.hip import Hip
+from rocm_doctor.selftest.supervisor import Reply, Request, ask_workers
+from rocm_doctor.selftest.worker import Step
 
 CHECK = "peer-copy"
 # HIP copies up to 16 KiB with a shader, and more with the copy engines: through a buffer of its
 # own up to 1 MiB, and then directly. Between GPUs it takes the engines only above 1 MiB.
-SMALL, MEDIUM, LARGE = 4 << 10, 256 << 10, 5 << 20
+_SIZES = SMALL, MEDIUM, LARGE = 4 << 10, 256 << 10, 5 << 20
 _PAIRS_SHOWN = 6
 
 
+def _step(words: str, call: Callable[..., Iterable[int]], size: int, *more: object) -> Step:
+    return Step(f"copying {_shown(size)} {words}", call, (size, *more), True, "wrong_bytes")
+
+
 def round_trips() -> list[Step]:
-    return [
-        Step(f"copying {_shown(size)} to the GPU and back", "round_trip", (size,), on_gpu=True)
-        for size in (SMALL, MEDIUM, LARGE)
-    ]
+    return [_step("to the GPU and back", Hip.wrong_bytes_in_round_trip, size) for size in _SIZES]
 
 
-def damage_in_round_trips(facts: Mapping[str, Sequence[int]]) -> dict[int, int]:
-    """The number of wrong bytes, for each size that had any."""
-    counts = zip((SMALL, MEDIUM, LARGE), facts.get("wrong_bytes", ()), strict=False)
-    return {size: wrong for size, wrong in counts if wrong}
-
-
-def corrupted(check: str, bench: Bench, device: Device, damage: Mapping[int, int]) -> Result:
-    counts = ", ".join(f"{wrong} in {_shown(size)}" for size, wrong in damage.items())
-    message = f"{device}: copies to it and back are corrupted (wrong bytes: {counts})."
+def corruption(check: str, bench: Bench, device: Device, reply: Reply) -> Result | None:
+    """In the round trips."""
+    counts = zip(_SIZES, reply.facts.get("wrong_bytes", ()), strict=False)
+    if not (damage := {size: wrong for size, wrong in counts if wrong}):
+        return None
+    where = ", ".join(f"{wrong} in {_shown(size)}" for size, wrong in damage.items())
+    message = f"{device}: copies to it and back are corrupted (wrong bytes: {where})."
     engines = SMALL not in damage and uses_engines(bench.users_variables)
     return Result(check, "failed", "copy-corrupt", message, ENGINES_OFF if engines else DRIVER_LOG)
 
@@ -47,10 +48,7 @@ def check_peer_copies(bench: Bench, devices: Sequence[Device]) -> list[Result]:
     pairs = list(permutations(range(len(devices)), 2))
     # Peer access stays on, so it comes last.
     rounds = [(size, access) for access in (False, True) for size in (SMALL, LARGE)]
-    steps = [
-        Step(f"copying {_shown(size)} between GPUs", "copy", (pairs, size, access), on_gpu=True)
-        for size, access in rounds
-    ]
+    steps = [_step("between GPUs", Hip.wrong_bytes_in_copies, *round_, pairs) for round_ in rounds]
     request = Request([bench.load("libamdhip64"), *steps], bench.variables(*devices))
     (reply,) = ask_workers([request], bench.timeout)
     subject = f"direct copies between {len(devices)} GPUs"

@@ -2,22 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rocm_doctor.environment import detect
-from rocm_doctor.environment.installation import Installation
+from rocm_doctor.environment.installation import Installation, missing_manifest
 from rocm_doctor.machine.failed_gpus import RETEST, name_of
 from rocm_doctor.machine.topology import Gpu
-from rocm_doctor.machine.variables import (
-    COPY_ENGINES,
-    device_filters,
-    only_devices,
-    shown,
-    without_overrides,
-)
+from rocm_doctor.machine.variables import device_filters, only_devices, shown
 from rocm_doctor.machinery import gave_up
 from rocm_doctor.results import DOCTOR_FAILED, Result
-from rocm_doctor.selftest.hip import NEEDED_MEMORY
-from rocm_doctor.selftest.supervisor import Failure, Request, Step, ask_workers
+from rocm_doctor.selftest.hip import NEEDED_MEMORY, Hip
+from rocm_doctor.selftest.supervisor import Failure, Request, ask_workers
+from rocm_doctor.selftest.variables import COPY_ENGINES, without_overrides
+from rocm_doctor.selftest.worker import Step
 from rocm_doctor.settings import TIMEOUT_VARIABLE
 from rocm_doctor.targets import row_of
 
@@ -42,8 +39,7 @@ class Device:
         return f"{self.name} ({self.target}, HIP device {self.index})"
 
 
-@dataclass(frozen=True)
-class Bench:
+class Bench(NamedTuple):
     """The machine and the environment under test."""
 
     installation: Installation
@@ -60,7 +56,7 @@ class Bench:
         return detect.obstacle(check, self.installation, gpu, self.gpus, self.variables())
 
     def load(self, stem: str) -> Step:
-        return Step(f"loading {stem}", "load", (str(self.installation.library(stem)),))
+        return Step(f"loading {stem}", Hip.load, (str(self.installation.library(stem)),))
 
 
 def find_devices(
@@ -83,15 +79,17 @@ def find_devices(
         results.append(failed(check, bench, gpu, Failure("memory-full", cause)))
     if not targets:
         return [], results or reasons
-    if not all(map(bench.installation.library, ("libamdhip64", "libhipblas"))):
-        message, fix = "hipBLAS is not installed.", "conda install hipblas"
-        return [], [*results, Result(check, "skipped", "no-hipblas", message, fix)]
+    if not bench.installation.library("libamdhip64"):
+        missing = missing_manifest("hip-runtime-amd")
+        return [], [*results, missing._replace(check=check, status="skipped")]
     # HIP's numbering need not be the driver's, so ask HIP. Listing launches no kernel.
-    steps = [bench.load("libamdhip64"), Step("listing the GPUs", "list_devices")]
+    steps = [bench.load("libamdhip64"), Step("listing the GPUs", Hip.devices, fact="devices")]
     (reply,) = ask_workers([Request(steps, bench.variables())], bench.timeout)
     if reply.failure:
         return [], [*results, failed(check, bench, "HIP", reply.failure)]
-    listed = [Device(index, **device) for index, device in enumerate(reply.facts["devices"])]
+    listed = [
+        Device(index, **device) for index, device in enumerate(reply.facts.get("devices", ()))
+    ]
     left_alone = [name_of(str(gpu.target), str(gpu.address)) for gpu in full]
     listed = [d for d in listed if name_of(d.target, d.address) not in left_alone]
     for target in dict.fromkeys(targets):
@@ -113,7 +111,9 @@ def find_devices_of(check: str, bench: Bench, target: str) -> tuple[list[Device]
         return find_devices(check, bench, own)
     results = []
     for gpu in detect.wanted(bench.gpus):
-        message = f"these kernels are for {target}; the package for {gpu} is rocm-{gpu.target}."
+        packages = " and ".join(bench.installation.packages_for(gpu.target))
+        need = f"the package for {gpu} is {packages}" if packages else f"{gpu} has no package"
+        message = f"these kernels are for {target}; {need}."
         fix = bench.installation.fix_for(str(gpu.target))
         unknown = None if gpu.target else bench.obstacle(check, gpu)
         results.append(unknown or Result(check, "skipped", "other-target", message, fix))
@@ -121,7 +121,7 @@ def find_devices_of(check: str, bench: Bench, target: str) -> tuple[list[Device]
 
 
 def select(device: Device) -> Step:
-    return Step("starting HIP", "select", (device.target,))
+    return Step("starting HIP", Hip.select, (device.target,))
 
 
 def uses_engines(variables: Mapping[str, str]) -> bool:

@@ -3,22 +3,22 @@
 import contextlib
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rocm_doctor import machinery
 from rocm_doctor.results import DOCTOR_FAILED, quoted
+from rocm_doctor.selftest.worker import Step
 
-# The worker's own imports must not come from the user's folders; a module under test must.
 _START = (
     "import sys; users, sys.path[:], sys.argv[1:] = sys.path[:], sys.argv[1:], []; "
-    "from rocm_doctor.selftest.worker import main; sys.path[:] = users; main()"
+    "from rocm_doctor.selftest.worker import main; main(users)"
 )
 # A process that is stuck inside the driver cannot die, and must not hang an install.
 _SECONDS_TO_START_AND_DIE = 5
@@ -27,29 +27,19 @@ _STARTING = "starting Python"
 _FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGXCPU)
 
 
-class Step(NamedTuple):
-    description: str  # It follows "while".
-    method: str  # Of worker.Job.
-    arguments: tuple[object, ...] = ()
-    on_gpu: bool = False  # Whether a crash or a hang here is the GPU's.
-
-
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     steps: Sequence[Step]
     variables: Mapping[str, str]
     as_users_python: bool = False
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(NamedTuple):
     id: str
     cause: str
     on_gpu: bool = False
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     facts: Mapping[str, Any]
     failure: Failure | None
 
@@ -95,12 +85,11 @@ def _is_inconclusive(facts: Mapping[str, Any], cause: str) -> bool:
 def _ask(request: Request, lifeline: int, timeout: float) -> Reply:
     flags = [] if request.as_users_python else ["-I"]
     own_path = [*sys.path, str(Path(__file__).parents[2])]
-    message = {"steps": request.steps, "lifeline": lifeline, "timeout": timeout}
     try:
         keeper = subprocess.run(
             [sys.executable, *flags, "-u", "-c", _START, *own_path],
             env=request.variables,
-            input=json.dumps(message).encode(),
+            input=pickle.dumps((request.steps, lifeline, timeout)),
             capture_output=True,
             pass_fds=[lifeline],
             start_new_session=True,

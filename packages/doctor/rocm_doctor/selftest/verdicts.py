@@ -1,16 +1,15 @@
 """Whose fault a failed self-test is, and remembering those that are the GPU's."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from rocm_doctor.environment.installation import Installation
 from rocm_doctor.machine import failed_gpus
 from rocm_doctor.machine.failed_gpus import Entries
-from rocm_doctor.machine.variables import suspects, without_suspects
 from rocm_doctor.results import EXIT_FINE, QUOTE, Result, any_failed, exit_code
 from rocm_doctor.selftest.gpu_test import Bench, Device
+from rocm_doctor.selftest.variables import suspects, without_suspects
 
 CHECK = "record"
 
@@ -31,7 +30,7 @@ def cross_checked(bench: Bench, test: Callable[[Bench], list[Verdict]]) -> list[
     first, names = test(bench), suspects(bench.users_variables)
     if not names or not any_failed(results_of(first)):
         return first
-    second = test(replace(bench, users_variables=without_suspects(bench.users_variables)))
+    second = test(bench._replace(users_variables=without_suspects(bench.users_variables)))
     if exit_code(results_of(second)) != EXIT_FINE:
         return second
     return [Verdict(_blame(v.result, names)) if v.result.status == "failed" else v for v in first]
@@ -43,16 +42,16 @@ def _blame(result: Result, names: Sequence[str]) -> Result:
 
 
 def remember(
-    installation: Installation, verdicts: Sequence[Verdict], removed: Collection[str] = ()
+    installation: Installation, verdicts: Sequence[Verdict], forget_removed: bool = False
 ) -> list[Result]:
-    """The results, with what became of each. `removed` are packages that can pass no more."""
+    """The results, with what became of each. A removed package can pass no more."""
     # The partitions of one card share a file, so the failures are written last.
     conclusive = sorted((v for v in verdicts if v.device), key=_has_failed)
     results, troubles = {}, []
     for verdict in conclusive:
         assert verdict.device
         name = failed_gpus.name_of(verdict.device.target, verdict.device.address)
-        change = partial(_changed, installation, name, verdict, removed)
+        change = partial(_changed, installation, name, verdict, forget_removed)
         try:
             failed_gpus.update(installation.prefix, name, change)
         except OSError as error:
@@ -71,12 +70,13 @@ def _changed(
     installation: Installation,
     name: str,
     verdict: Verdict,
-    removed: Collection[str],
+    forget_removed: bool,
     entries: Entries,
 ) -> Entries:
     result, device, package = verdict
     # A virtual GPU may have a real one's address, and says nothing about that one.
     virtual = device is not None and device.is_virtual
+    removed = [other for other in entries if forget_removed and not installation.has(other)]
     kept = {
         other: entry
         for other, entry in entries.items()
