@@ -14,7 +14,7 @@ from packages.doctor.real_stack import (
     replace_text,
     run,
 )
-from rocm_doctor.environment.installation import Installation
+from packages.doctor.tiny_stack import described
 from rocm_doctor.results import Result
 from rocm_doctor.selftest.gpu_test import Device
 from rocm_doctor.selftest.verdicts import Verdict, remember
@@ -96,8 +96,9 @@ def verdict(status, device=REAL, package=KERNELS, message="it is wrong."):
     return Verdict(Result("matmul", status, "an-id", message, f"mend {message}"), device, package)
 
 
-def record(prefix, *verdicts, removed=()):
-    return remember(Installation(prefix, {}, {}), verdicts, removed)
+def record(prefix, *verdicts, forget_removed=False):
+    installation = described({"rocblas": ["gfx1100"]})._replace(prefix=prefix)
+    return remember(installation, verdicts, forget_removed)
 
 
 def test_a_pass_leaves_the_environment_untouched(tmp_path):
@@ -135,7 +136,7 @@ def test_one_partition_of_a_card_does_not_clear_another(tmp_path):
 
 def test_the_failure_of_a_removed_package_is_forgotten(tmp_path):
     record(tmp_path, verdict("failed", package=GGML_KERNELS))
-    record(tmp_path, verdict("passed"), removed=[GGML_KERNELS])
+    record(tmp_path, verdict("passed"), forget_removed=True)
     assert remembered(tmp_path) == {}
 
 

@@ -5,17 +5,15 @@ import errno
 import os
 import pwd
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from packages.doctor.tiny_stack import described
 from rocm_doctor.environment.detect import check_gpus, explain, obstacle
 from rocm_doctor.environment.gfx_override import VARIABLE as OVERRIDE
 from rocm_doctor.environment.gfx_override import parse_version
-from rocm_doctor.environment.installation import Installation
-from rocm_doctor.environment.manifest import Manifest
 from rocm_doctor.machine import access, cards
 from rocm_doctor.machine.access import Denial, Group, denied
 from rocm_doctor.machine.host import Host, read_host, why_no_gpu
@@ -45,9 +43,7 @@ def add_card(root, address, driver, vendor="0x1002", kind="0x030000"):
 
 
 def environment(*targets, rocm="7.2.4"):
-    packages = ["rocr-runtime", *(f"rocblas-tensile-{target}" for target in targets)]
-    manifests = {name: Manifest(name, rocm, (), (), None, ()) for name in packages}
-    return Installation(Path("/env"), manifests, {})
+    return described({"rocblas": targets}, rocm)
 
 
 def machine(*targets):
@@ -266,8 +262,7 @@ def test_an_override_is_judged_by_the_code_that_it_selects(
 def test_with_ggml_installed_its_code_must_have_the_same_origin_too(
     target, other, version, refused
 ):
-    installation = environment(other)
-    installation.manifests["ggml-hip"] = Manifest("ggml-hip", "1", (), (), None, ())
+    installation = described({"rocblas": [other], "ggml-hip": []})
     reasons = explain(installation, machine(target), {OVERRIDE: version}, Host())
     fixes = [reason.fix for reason in reasons if "ggml refuses the GPU" in reason.message]
     assert fixes == [f"unset {OVERRIDE}"] * refused

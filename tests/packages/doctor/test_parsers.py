@@ -1,6 +1,5 @@
 import json
 import math
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +11,8 @@ from rocm_doctor.environment.loaded import stem_of
 from rocm_doctor.environment.manifest import parse_manifest
 from rocm_doctor.machine.topology import NODES, parse_properties, read_gpus, target_name
 from rocm_doctor.machine.variables import only_devices
-from rocm_doctor.selftest.blas_problem import expected, ggml_problem, mismatch, self_test_problems
+from rocm_doctor.selftest.blas_problem import expected, mismatches
+from rocm_doctor.selftest.libraries import ggml_hip, rocblas
 from rocm_doctor.selftest.supervisor import read_reply
 
 quick = settings(derandomize=True, max_examples=100, deadline=None, database=None)
@@ -40,7 +40,7 @@ def test_a_trace_is_read_whatever_the_folder_is_called(found, missing, symbol, f
 
 
 @quick
-@given(st.sampled_from([*MANIFEST, "files"]), json_values)
+@given(st.sampled_from([*MANIFEST, "files", "library"]), json_values)
 def test_a_manifest_with_any_value_is_refused_or_well_typed(key, value):
     try:
         manifest = parse_manifest(json.dumps(MANIFEST | {key: value}).encode())
@@ -131,24 +131,26 @@ def test_a_workers_reply_is_read_after_any_junk(junk, output):
     ],
 )
 def test_a_rocm_library_is_known_by_any_of_its_file_names(path, stem):
-    assert stem_of(path) == stem
+    stems = "libamdhip64", "librocblas", "libhsa-runtime64", "libamd_comgr", "libhipblas"
+    assert stem_of(path, stems) == stem
 
 
-@pytest.mark.parametrize("problem", self_test_problems(), ids=lambda problem: problem.routine)
-def test_the_inputs_expose_a_transposed_matrix_an_idle_kernel_and_a_nan(problem):
+@pytest.mark.parametrize("routine", rocblas.ROUTINES)
+def test_the_inputs_expose_a_transposed_matrix_an_idle_kernel_and_a_nan(routine):
+    problem = rocblas.problem_for(routine)
     m, k, right = problem.m, problem.k, expected(problem)
     transposed = [
         problem.a[i - i % (m * k) + i % m * k + i % (m * k) // m] for i in range(len(problem.a))
     ]
-    assert mismatch(problem, right) is None
-    assert mismatch(problem, expected(replace(problem, a=transposed)))
-    assert mismatch(problem, problem.c)
-    assert f"1 of {len(right)} values wrong" in mismatch(problem, [*right[:-1], math.nan])
+    assert mismatches(problem, right) == []
+    assert mismatches(problem, expected(problem._replace(a=transposed)))
+    assert mismatches(problem, problem.c)
+    assert f"1 of {len(right)} values wrong" in mismatches(problem, [*right[:-1], math.nan])[0]
 
 
 @pytest.mark.parametrize(("warps", "lanes"), [(2, 64), (4, 32), (8, 32), (8, 64)])
 def test_ggmls_rows_expose_a_kernel_that_lacks_its_last_warp(warps, lanes):
     # The warps take turns along a row, and each lane takes 8 weights in a turn.
-    problem = ggml_problem()
+    problem = ggml_hip.problem()
     token = [0.0 if i // (8 * lanes) % warps == warps - 1 else b for i, b in enumerate(problem.b)]
-    assert mismatch(problem, expected(replace(problem, b=token)))
+    assert mismatches(problem, expected(problem._replace(b=token)))

@@ -8,6 +8,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from rocm_doctor.environment.installation import Installation
+from rocm_doctor.environment.manifest import Manifest, parse_manifest
+
 CHECKOUT = Path(__file__).parents[3]
 BASE = "int base(void) { return 1; }"
 TOP = "int base(void); int top(void) { return base(); }"
@@ -35,6 +38,7 @@ def write_manifest(
     dlopen: Sequence[str] = (),
     gfx: str | None = None,
     files: Sequence[str] = (),
+    library: dict | None = None,
 ) -> Path:
     contents = {path: (prefix / path).read_bytes() for path in files}
     manifest = {
@@ -44,6 +48,7 @@ def write_manifest(
         "binaries": binaries,
         "dlopen": dlopen,
         "gfx": gfx,
+        "library": library,
         "files": {
             path: {"size": len(data), "sha256": hashlib.sha256(data).hexdigest()}
             for path, data in contents.items()
@@ -53,6 +58,21 @@ def write_manifest(
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(json.dumps(manifest))
     return file
+
+
+def row(library: str) -> dict:
+    return json.loads((CHECKOUT / "recipes" / library / "library.json").read_text())
+
+
+def described(libraries: dict[str, Sequence[str]], rocm: str = "7.2.4") -> Installation:
+    """An environment with no files: these libraries, each with the kernels of these targets."""
+    manifests = [Manifest("rocr-runtime", rocm, (), (), None, ())]
+    for name, targets in libraries.items():
+        host = {"format": 1, "package": name, "version": rocm, "library": row(name)}
+        manifests.append(parse_manifest(json.dumps(host).encode()))
+        package = row(name)["kernels"]["package"]
+        manifests += [Manifest(f"{package}-{gfx}", rocm, (), (), gfx, ()) for gfx in targets]
+    return Installation(Path("/env"), {manifest.package: manifest for manifest in manifests}, {})
 
 
 def doctor(prefix: Path, *arguments: str, **variables: str) -> subprocess.CompletedProcess[str]:
