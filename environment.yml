@@ -27,6 +27,7 @@ dependencies:
   - gxx_impl_linux-64=12
   - sysroot_linux-64=2.34
   - hypothesis
+  - markdown-it-py
   - micromamba=2
   - msgpack-python
   - mypy=1.20

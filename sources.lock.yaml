@@ -1,4 +1,4 @@
-# Written by `rocm-stack lock`; do not edit. See docs/sources.md.
+# Written by `rocm-stack lock`; do not edit. See docs/building.md.
 format: 1
 sdist:
   package: llama-cpp-python

@@ -1,4 +1,4 @@
-"""examples/hip-extension, and the errors that docs/porting.md explains."""
+"""examples/hip-extension, and the errors that docs/compile.md explains."""
 
 import random
 import re
@@ -69,7 +69,7 @@ void gemm(hipblasHandle_t h, half* x) {
   (void)hipblasHgemm(h, HIPBLAS_OP_N, HIPBLAS_OP_N, 1, 1, 1, x, x, 1, x, 1, x, x, 1);
 }""")
     output = activated(dev, "hipcc", "-c", "habits.cu", cwd=tmp_path, check=False).stdout
-    page = (ROOT / "docs/porting.md").read_text()
+    page = (ROOT / "docs/compile.md").read_text()
     for error in (
         "The mask must be a 64-bit integer",
         "use of undeclared identifier '__vsub4'",

@@ -1,4 +1,4 @@
-"""The commands of docs/rebuilding.md, as written."""
+"""The commands of docs/building.md, as written."""
 
 import json
 import os
@@ -28,7 +28,7 @@ GGML = "CMake options or a patch for ggml"
 
 
 def commands(heading):
-    page = (ROOT / "docs/rebuilding.md").read_text()
+    page = (ROOT / "docs/building.md").read_text()
     return page.partition(f"# {heading}\n")[2].split("```")[1].removeprefix("sh")
 
 

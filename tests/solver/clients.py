@@ -57,8 +57,8 @@ def certificates():
 
 
 def documented(heading, client):
-    """The client's commands under a heading of docs/solver.md."""
-    section = (ROOT / "docs/solver.md").read_text().split(f"\n## {heading}\n")[1]
+    """The client's commands under a heading of docs/install.md."""
+    section = (ROOT / "docs/install.md").read_text().split(f"\n### {heading}\n")[1]
     lines = section.split("```")[1].splitlines()
     commands = [shlex.split(line) for line in lines]
     found = [words[1:] for words in commands if words[:1] == [client.removeprefix("micro")]]

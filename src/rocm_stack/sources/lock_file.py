@@ -16,7 +16,7 @@ from rocm_stack.system.errors import UsageError
 LOCK_FILE = "sources.lock.yaml"
 RUN_LOCK = "run `scripts/rocm-stack lock`"
 
-_HEADER = "# Written by `rocm-stack lock`; do not edit. See docs/sources.md.\n"
+_HEADER = "# Written by `rocm-stack lock`; do not edit. See docs/building.md.\n"
 # It becomes a file name in the cache.
 _Sha256 = Annotated[str, matching(r"[0-9a-f]{64}", "64 hex digits")]
 

@@ -307,5 +307,5 @@ def test_bad_input_is_a_usage_error(env):
 
 
 def test_the_docs_list_every_rule():
-    page = (CHECKOUT / "docs/audit.md").read_text()
+    page = (CHECKOUT / "docs/reference.md").read_text().partition("\n## The audit\n")[2]
     assert [rule for rule in RULES if f"| `{rule}` |" not in page] == []

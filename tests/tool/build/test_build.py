@@ -155,11 +155,9 @@ def test_a_full_disk_is_named_and_the_next_run_finishes(checkout, tmp_path, full
 
 def test_quick_builds_share_the_cores_and_a_compile_runs_alone():
     def build(name, *dependencies, needs=()):
+        recipe = {"requirements": {"build": needs}}
         return Build(
-            Package(Path(), name, "1", {}, frozenset(needs), (), frozenset(), {}),
-            "",
-            "",
-            dependencies,
+            Package(Path(), name, "1", {}, {}, (), frozenset(), recipe), "", "", dependencies
         )
 
     base, other, compiled = build("base"), build("other"), build("compiled", needs=["ccache"])

@@ -12,7 +12,7 @@ from rocm_stack.build.export.pins import pinned
 from rocm_stack.system.cache import Cache, locked
 from user import ROOT, micromamba_create, run
 
-BUILDERS = ("conda-build", "boa")
+BUILDERS = ("conda-build", pytest.param("boa", marks=pytest.mark.full))
 # In one process, since each start takes seconds. A full render would solve for packages of ours.
 RENDER = """
 import json, sys
@@ -25,6 +25,7 @@ print("RENDERED", json.dumps([render(folder) for folder in sys.argv[1:]]))
 """
 
 
+@pytest.mark.builder
 @pytest.mark.parametrize("builder", BUILDERS)
 def test_every_recipe_exports_and_renders(real_recipes, builder):
     # gfx1031 takes the recipes' other branches.
@@ -44,6 +45,7 @@ def test_every_recipe_exports_and_renders(real_recipes, builder):
         assert name.startswith(f"{package}-") and name.endswith(f"h{inputs_hash}_0")
 
 
+@pytest.mark.builder
 @pytest.mark.parametrize("builder", BUILDERS)
 def test_another_builder_makes_the_named_recipe_and_takes_the_rest_as_built(
     checkout, builder, tmp_path

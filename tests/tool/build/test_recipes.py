@@ -114,7 +114,7 @@ def _each_recipe():
         yield pytest.param(file.parent.name, marks=[] if in_ci else [pytest.mark.full])
 
 
-@pytest.mark.parametrize("name", _each_recipe())
+@pytest.mark.parametrize("name", [*_each_recipe()])
 def test_plain_rattler_build_works_after_fetch(channel, tmp_path, name):
     run(ROOT / "scripts/rocm-stack", "fetch", "--rocm", "7.2")
     run(
