@@ -75,7 +75,7 @@ class Checkout:
 @pytest.fixture
 def checkout(tmp_path, empty_cache):
     root, cache = tmp_path / "checkout", Path(empty_cache["ROCM_STACK_CACHE"])
-    for folder in ("scripts", "src", "variants", "packages/doctor", "packages/repack"):
+    for folder in ("scripts", "src", "bench", "variants", "packages/doctor", "packages/repack"):
         shutil.copytree(ROOT / folder, root / folder)
     for file in (
         "conda_build_config.yaml",

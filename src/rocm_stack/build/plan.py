@@ -100,7 +100,8 @@ def named(builds: Sequence[Build], names: Collection[str]) -> list[Build]:
             recipes = sorted({build.package.recipe.name for build in builds})
             close = difflib.get_close_matches(word, recipes, n=1)
             raise UsageError(
-                f"There is no recipe '{name}'." + (f" Did you mean {close[0]}?" if close else ""),
+                f"There is no recipe '{name}' for this --gfx and --rocm."
+                + (f" Did you mean {close[0]}?" if close else ""),
                 f"choose from: {', '.join(recipes)}.",
             )
         chosen += found

@@ -39,9 +39,9 @@ def asked_for(
     builds = []
     for version, targets in variants.select_matrix(gfx, variants.select_rocm(rocm)).items():
         everything = plan_builds(variants, version, targets, folder)
-        ours = [b for b in everything if b.package.variant.get("gfx_target") in (None, *targets)]
-        builds += plan.named(ours, names) if names else ours
-    return builds
+        builds += [b for b in everything if b.package.variant.get("gfx_target") in (None, *targets)]
+    # Only now, since a library need not exist on every version.
+    return plan.named(builds, names) if names else builds
 
 
 def make(

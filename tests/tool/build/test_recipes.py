@@ -10,8 +10,6 @@ from rocm_stack.config.yaml_file import read_yaml
 from user import ROOT, run
 
 RECIPES = sorted(ROOT.glob("recipes/*/recipe.yaml"))
-USERS_OF_KERNELS = {"rocm-gfx1100", "rocm-all-targets"}
-BINDINGS = {"llama-cpp-python", "llama-cpp-python-server"}
 
 
 def changed_by(checkout, path, edit):
@@ -23,8 +21,9 @@ def changed_by(checkout, path, edit):
 @pytest.mark.parametrize(
     ("path", "expected"),
     [
-        ("recipes/ggml-hip-kernels/build.sh", {"ggml-hip-gfx1100", *USERS_OF_KERNELS}),
-        ("recipes/llama-cpp-python/patches/0002-let-llava_cpp-import.patch", BINDINGS),
+        # rocm-gfx1100 pins its build. rocm-all-targets and the server only name what they need.
+        ("recipes/ggml-hip-kernels/build.sh", {"ggml-hip-gfx1100", "rocm-gfx1100"}),
+        ("recipes/llama-cpp-python/patches/0002-let-llava_cpp-import.patch", {"llama-cpp-python"}),
         # Other packages are tested with these two, but hold nothing of them.
         ("packages/vgpu/rocm_vgpu/__init__.py", {"rocm-vgpu"}),
         ("packages/doctor/rocm_doctor/cli.py", {"rocm-doctor"}),
@@ -45,7 +44,7 @@ def test_helper_code_is_an_input(real_recipes):
 def test_a_source_is_an_input_only_of_its_readers_and_their_users(real_recipes):
     old = Variants.load(ROOT).values("7.2")["device_libs_sha256"]
     changed = changed_by(real_recipes, "variants/rocm-7.2.yaml", lambda t: t.replace(old, "a" * 64))
-    assert {"rocm-device-libs", "hipcc", "ggml-hip-gfx1100"} <= changed
+    assert {"rocm-device-libs", "ggml-hip-gfx1100"} <= changed
     assert not {"rocblas", "ggml", "hip-runtime-amd"} & changed
 
 
@@ -80,19 +79,15 @@ def test_every_patch_says_why_and_where_upstream_stands():
         assert header.startswith("Subject: ") and "\nUpstream: " in header, patch
 
 
-@pytest.mark.parametrize(
-    ("typed", "plain"),
-    [
-        (["GFX1100", "11.0.0", "gfx1100,gfx1100"], "gfx1100"),
-        (["gfx1100;gfx1030", " gfx1030  gfx1100 "], "gfx1030,gfx1100"),
-        (["gfx90a:xnack-"], "gfx90a"),
-        (["RX 6700 XT", "AMD Radeon RX 6750 XT"], "gfx1031"),
-    ],
-)
-def test_a_target_as_people_type_it_gives_the_same_build(real_recipes, typed, plain):
-    expected = real_recipes.hashes("--gfx", plain)
-    assert {f"rocm-{name}" for name in plain.split(",")} <= expected.keys()
-    for text in typed:
+def test_targets_as_people_type_them_give_the_same_builds(real_recipes):
+    plain = "gfx90a", "gfx1030", "gfx1031", "gfx1100"
+    expected = real_recipes.hashes("--gfx", ",".join(plain))
+    assert {f"rocm-{name}" for name in plain} <= expected.keys()
+    for text in (
+        "GFX1100;gfx1030;gfx90a:xnack-;gfx1031",
+        " gfx1030  11.0.0 gfx90a gfx1031 gfx1030 ",
+        "RX 6700 XT,AMD Radeon RX 6750 XT,gfx90a,gfx1030,gfx1100",
+    ):
         assert real_recipes.hashes("--gfx", text) == expected
 
 

@@ -48,7 +48,7 @@ def test_every_build_is_in_one_shard_whose_command_makes_it(real_recipes):
         ("recipes/llama-cpp-python-server/recipe.yaml", {"base": "llama-cpp-python-server"}),
         (
             "recipes/ggml-hip-kernels/build.sh",
-            {"rocm7.2-gfx1100": "ggml-hip-kernels rocm-target", "merge": "rocm-all-targets"},
+            {"rocm7.2-gfx1100": "ggml-hip-kernels rocm-target"},
         ),
     ],
 )

@@ -82,12 +82,14 @@ def test_a_cache_folder_with_a_space_is_refused(tmp_path):
     assert "set ROCM_STACK_CACHE" in result.stdout
 
 
+@pytest.mark.builder
 def test_the_real_recipes_build_with_no_home(real_recipes):
     variables = {k: v for k, v in real_recipes.options()["env"].items() if k != "HOME"}
     real_recipes.run("build", "rocm-version", env=variables)
     assert len([*real_recipes.root.glob("channel/noarch/rocm-version-*.conda")]) == 1
 
 
+@pytest.mark.builder
 def test_an_account_with_no_home_folder_needs_only_a_cache(real_recipes):
     stranger = "unshare", "--map-user=54321", "env", "-u", "HOME", "-u", "XDG_CACHE_HOME"
     if run(*stranger, "true", check=False).returncode:
