@@ -7,7 +7,10 @@ NATIVE = (
     *("rocm-compat", "rocm-doctor", "rocblas", "hipblas", "ggml", "ggml-hip"),
 )
 # The same for any ROCm version.
-NEUTRAL = ("ggml", "ggml-backend-tests", "rocm-compat", "rocm-doctor", "rocm-vgpu")
+NEUTRAL = (
+    *("ggml", "ggml-backend-tests", "rocm-compat", "rocm-doctor", "rocm-vgpu"),
+    *("repack", "debian-licenses"),
+)
 LLAMA = ("llama.cpp", "llama-cpp-python")
 
 

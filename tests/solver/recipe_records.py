@@ -58,6 +58,7 @@ def _build(builds, variants, folder):
 def _needs(build):
     requirements = build.package.rendered.get("requirements", {})
     specs = [spec for kind in ("build", "host", "run") for spec in requirements.get(kind, [])]
+    specs += [spec for kind in requirements.get("run_exports", {}).values() for spec in kind]
     return {"name": build.package.name, "depends": [s for s in specs if isinstance(s, str)]}
 
 

@@ -26,6 +26,8 @@ def solve(tmp_path_factory, matrix, rebuilt, forge_records):
         matrix["7.2"][name] | {"build": "rocm_h1234567_0", "depends": [], "constrains": []}
         for name in UPSTREAM
     ]
+    on_our_ggml = {"name": "whisper.cpp", "build": "rocm_h0_0", "depends": ["ggml"]}
+    lookalikes.append(lookalikes[0] | on_our_ggml)
     contents = {
         "ours": ours,
         "forge": forge_records,
@@ -166,3 +168,13 @@ def test_ggml_alone_keeps_out_other_owners_of_its_files(solve, theirs):
     assert solve(theirs)
     assert solve("ggml")
     assert solve("ggml", theirs) is None
+
+
+def test_a_whisper_that_was_built_on_our_ggml_installs(solve):
+    assert solve("whisper.cpp", "rocm-gfx1100", also=["lookalikes"])["whisper.cpp"] == "rocm_h0_0"
+
+
+def test_a_librarys_kernels_bring_that_library_and_no_other(solve, matrix):
+    solution = solve("rocrand-gfx1100")
+    assert solution["rocrand"] == matrix["7.2"]["rocrand"]["build"]
+    assert not {"rocblas", "ggml", "repack"} & solution.keys()
