@@ -45,8 +45,8 @@ about:
   summary: Detects AMD GPUs and tests the ROCm stack in a conda environment
   description: |
     Checks that every library of the stack resolves inside the environment, that the kernel
-    files are intact, and that a matmul on each GPU matches the CPU. The stack's link scripts
-    run it during an install.
+    files are intact, and that each library's results on each GPU match the CPU's. The stack's
+    link scripts run it during an install.
   license: BSD-3-Clause
   license_file: LICENSE
 

@@ -15,7 +15,7 @@ checks (with no command, all of them):
   files              compare the kernel files with their checksums
   environment        look for another ROCm, leftover variables and unusable folders
   bindings           check that `import llama_cpp` gives this stack's build
-  matmul             the self-test: compute on each GPU, and copy between GPUs
+  matmul             the self-test: compute with each library on each GPU, and copy between GPUs
 
 other commands:
   verify             all checks and ggml's backend tests, as a JSON record of this machine

@@ -60,6 +60,14 @@ def counted(number: int, singular: str, plural: str) -> str:
     return f"{number} {singular if number == 1 else plural}"
 
 
+def abridged(lines: Sequence[str], most: int) -> list[str]:
+    return [*lines[:most], f"and {len(lines) - most} more"] if lines[most:] else list(lines)
+
+
+def findings(results: Iterable[Result]) -> list[Result]:
+    return [result for result in results if result.status != "passed"]
+
+
 def any_failed(results: Iterable[Result]) -> bool:
     return any(result.status == "failed" for result in results)
 
@@ -84,19 +92,15 @@ def distinct(results: Sequence[Result]) -> list[Result]:
 
 
 def summary(results: Sequence[Result]) -> str:
-    findings = [result for result in distinct(results) if result.status != "passed"]
+    found = findings(distinct(results))
     counts = [
-        counted(number, *words)
-        for status, *words in (
-            ("failed", "problem", "problems"),
-            ("warning", "warning", "warnings"),
-            ("skipped", "skip", "skips"),
-        )
-        if (number := sum(finding.status == status for finding in findings))
+        counted(number, word, f"{word}s")
+        for status, word in (("failed", "problem"), ("warning", "warning"), ("skipped", "skip"))
+        if (number := sum(finding.status == status for finding in found))
     ]
-    ids = ", ".join(dict.fromkeys(finding.id for finding in findings))
+    ids = ", ".join(dict.fromkeys(finding.id for finding in found))
     tested = {result.details.get("device") for result in results} - {None}
-    passed = len(tested - {finding.details.get("device") for finding in findings})
+    passed = len(tested - {finding.details.get("device") for finding in findings(results)})
     gpus = counted(passed, "GPU", "GPUs") if passed else "No GPU"
-    found = f"{', '.join(counts)} ({ids})" if findings else "no findings"
-    return f"Summary: {found}. {gpus} passed the self-test."
+    outcome = f"{', '.join(counts)} ({ids})" if found else "no findings"
+    return f"Summary: {outcome}. {gpus} passed the self-test."

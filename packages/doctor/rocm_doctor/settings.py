@@ -1,6 +1,7 @@
 """The user's settings for the doctor, read as they may have been typed."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from rocm_doctor.results import UsageError
 
@@ -10,11 +11,9 @@ DEFAULT_TIMEOUT, LONGEST_TIMEOUT = 60, 86400
 
 def read_timeout(option: str | None, variables: Mapping[str, str]) -> float:
     text = (option or "").strip() or variables.get(TIMEOUT_VARIABLE, "").strip() or DEFAULT_TIMEOUT
-    try:
+    with suppress(ValueError):
         if 0 < (seconds := float(text)) <= LONGEST_TIMEOUT:
             return seconds
-    except ValueError:
-        pass
     raise UsageError(
         f"The time-out {text!r} is not a number of seconds above 0 and up to {LONGEST_TIMEOUT}.",
         f"give --timeout or {TIMEOUT_VARIABLE} a value such as {DEFAULT_TIMEOUT}",
@@ -24,11 +23,9 @@ def read_timeout(option: str | None, variables: Mapping[str, str]) -> float:
 def read_size(text: str | None) -> int | None:
     if text is None:
         return None
-    try:
+    with suppress(ValueError):
         if 0 < (size := int(text)) < 2**63:
             return size
-    except ValueError:
-        pass
     raise UsageError(
         f"The size {text!r} is not a whole number from 1 to 2^63 - 1.",
         "give --max-size a value such as 1000000",

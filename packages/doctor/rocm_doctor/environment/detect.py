@@ -6,14 +6,13 @@ from typing import cast
 
 from rocm_doctor.environment import gfx_override
 from rocm_doctor.environment.installation import Installation
-from rocm_doctor.environment.obstacles import obstacles, opened
+from rocm_doctor.environment.obstacles import CHECK, obstacles, opened
 from rocm_doctor.machine.host import Host, read_host, unlisted_cards, why_no_gpu
 from rocm_doctor.machine.topology import Gpu
 from rocm_doctor.results import Result
 from rocm_doctor.targets import row_of
 
-# Findings have a check of their own, so that a listed GPU never counts as their pass.
-LISTING, FINDINGS = "detect", "gpu"
+LISTING = "detect"
 
 
 def check_gpus(
@@ -26,22 +25,22 @@ def check_gpus(
     host = host or read_host()
     if not gpus:
         return [why_no_gpu(LISTING, host)]
-    blocked = {gpu: obstacles(FINDINGS, installation, gpu, gpus, variables) for gpu in gpus}
+    blocked = {gpu: obstacles(installation, gpu, gpus, variables) for gpu in gpus}
     if not installation.manifests:  # Before an install, no kernels is no finding.
         blocked = {gpu: _without(blocked[gpu], "no-kernels") for gpu in gpus}
     spare = _spare(blocked)
     findings = [result for gpu in gpus if gpu not in spare for result in blocked[gpu]]
     findings += [r for gpu in spare for r in blocked[gpu] if r.id == "legacy-gpu"]
-    findings += unlisted_cards(FINDINGS, host, gpus)
+    findings += unlisted_cards(CHECK, host, gpus)
     if any(not blocked[gpu] for gpu in gpus if gpu not in spare):
         findings = [finding._replace(status="warning") for finding in findings]
     in_use = opened(installation, gpus)
-    findings += gfx_override.malformed(FINDINGS, in_use, variables)
+    findings += gfx_override.malformed(in_use, variables)
     for gpu, names in gfx_override.names_by_gpu(in_use, variables).items():
-        verdict = gfx_override.judge(FINDINGS, installation, gpu, names, variables)
+        verdict = gfx_override.judge(installation, gpu, names, variables)
         if verdict and not _hidden_by(blocked[gpu]):
             findings.append(verdict)
-    findings += gfx_override.unused(FINDINGS, in_use, variables)
+    findings += gfx_override.unused(in_use, variables)
     listing = [_describe(installation, gpu, gpu in spare, blocked[gpu]) for gpu in gpus]
     return listing + list(dict.fromkeys(findings))
 
@@ -61,8 +60,8 @@ def obstacle(
     variables: Mapping[str, str],
 ) -> Result | None:
     """Why the self-test cannot use this GPU, if that is so. Always a skip: detect judges."""
-    found = obstacles(check, installation, gpu, gpus, variables)
-    return found[0]._replace(status="skipped") if found else None
+    found = obstacles(installation, gpu, gpus, variables)
+    return found[0]._replace(check=check, status="skipped") if found else None
 
 
 def explain(
@@ -75,11 +74,11 @@ def explain(
     if not gpus:
         return [why_no_gpu(LISTING, host or read_host())]
     in_use = opened(installation, gpus)
-    if malformed := gfx_override.malformed(FINDINGS, in_use, variables):
+    if malformed := gfx_override.malformed(in_use, variables):
         return malformed
-    blocked = {gpu: obstacles(FINDINGS, installation, gpu, gpus, variables) for gpu in gpus}
+    blocked = {gpu: obstacles(installation, gpu, gpus, variables) for gpu in gpus}
     for gpu, names in gfx_override.names_by_gpu(in_use, variables).items():
-        verdict = gfx_override.judge(FINDINGS, installation, gpu, names, variables)
+        verdict = gfx_override.judge(installation, gpu, names, variables)
         if verdict and verdict.status == "failed":
             blocked[gpu].append(verdict)
         elif installation.has_kernels(str(gfx_override.taken_for(gpu, names, variables))):
@@ -88,11 +87,7 @@ def explain(
         return []
     spare = _spare(blocked)
     reasons = [result for gpu in gpus if gpu not in spare for result in blocked[gpu]]
-    return list(dict.fromkeys(reasons + unlisted_cards(FINDINGS, host or read_host(), gpus)))
-
-
-def no_gpu(check: str) -> Result:
-    return why_no_gpu(check, read_host())
+    return list(dict.fromkeys(reasons + unlisted_cards(CHECK, host or read_host(), gpus)))
 
 
 def _without(results: Sequence[Result], *ids: str) -> list[Result]:

@@ -11,6 +11,7 @@ from rocm_doctor.environment.installation import Installation
 from rocm_doctor.environment.ldd import is_inside
 from rocm_doctor.environment.loaded import rocm_libraries, stem_of
 from rocm_doctor.machine.failed_gpus import RETEST
+from rocm_doctor.machine.sysfs import entries
 from rocm_doctor.machine.variables import preloads
 from rocm_doctor.results import Result
 
@@ -104,10 +105,7 @@ def check_library_path(installation: Installation, variables: Mapping[str, str])
     results = []
     # To the loader, an empty entry is the current folder.
     for folder in dict.fromkeys(Path(entry) for entry in re.split("[:;]", value)):
-        try:
-            files = dict.fromkeys(sorted(map(str, folder.absolute().iterdir())), False)
-        except OSError:
-            continue
+        files = dict.fromkeys(map(str, entries(folder.absolute())), False)
         if names := dict.fromkeys(copy.library for copy in copies_among(installation, files)):
             message = (
                 f"LD_LIBRARY_PATH holds another ROCm ({', '.join(names)}) in {folder.absolute()}. "

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from rocm_doctor.environment.installation import Installation
+from rocm_doctor.environment.obstacles import CHECK
 from rocm_doctor.machine.topology import Gpu
 from rocm_doctor.machine.variables import shown
 from rocm_doctor.results import Result, Status
@@ -45,7 +46,7 @@ def taken_for(gpu: Gpu, names: Sequence[str], variables: Mapping[str, str]) -> s
     return f"gfx{major}{minor:x}{stepping:x}"
 
 
-def malformed(check: str, opened: Sequence[Gpu], variables: Mapping[str, str]) -> list[Result]:
+def malformed(opened: Sequence[Gpu], variables: Mapping[str, str]) -> list[Result]:
     """One that applies to any GPU that the runtime opens, hidden or not, stops them all."""
     results = []
     for name in sorted({names[0] for names in names_by_gpu(opened, variables).values() if names}):
@@ -54,32 +55,23 @@ def malformed(check: str, opened: Sequence[Gpu], variables: Mapping[str, str]) -
                 f"{shown(variables, name)} is not three numbers such as 10.3.0, with nothing "
                 "after them, so ROCm finds no GPU."
             )
-            results.append(Result(check, "failed", "override-malformed", message, _unset([name])))
+            results.append(Result(CHECK, "failed", "override-malformed", message, f"unset {name}"))
     return results
 
 
-def unused(check: str, opened: Sequence[Gpu], variables: Mapping[str, str]) -> list[Result]:
+def unused(opened: Sequence[Gpu], variables: Mapping[str, str]) -> list[Result]:
     own = _own_variables(opened)
     choices = ", ".join(f"{name} for {gpu.target}" for gpu, name in own.items())
-    return [
-        Result(
-            check,
-            "warning",
-            "override-unused",
-            f"{shown(variables, name)} applies to no GPU; ROCm would read {choices}.",
-            _unset([name]),
-        )
-        for name in sorted(variables)
-        if own and re.fullmatch(rf"{VARIABLE}_[0-9]+", name) and name not in own.values()
-    ]
+    results = []
+    for name in sorted(variables):
+        if own and re.fullmatch(rf"{VARIABLE}_[0-9]+", name) and name not in own.values():
+            message = f"{shown(variables, name)} applies to no GPU; ROCm would read {choices}."
+            results.append(Result(CHECK, "warning", "override-unused", message, f"unset {name}"))
+    return results
 
 
 def judge(
-    check: str,
-    installation: Installation,
-    gpu: Gpu,
-    names: Sequence[str],
-    variables: Mapping[str, str],
+    installation: Installation, gpu: Gpu, names: Sequence[str], variables: Mapping[str, str]
 ) -> Result | None:
     """What a well-formed override does to this GPU. It has failed if the GPU cannot work so."""
     target, other = gpu.target, taken_for(gpu, names, variables)
@@ -87,9 +79,8 @@ def judge(
         return None
 
     def finding(status: Status, kind: str, verdict: str) -> Result:
-        return Result(
-            check, status, kind, f"{shown(variables, names[0])} {verdict}.", _unset(names)
-        )
+        message = f"{shown(variables, names[0])} {verdict}."
+        return Result(CHECK, status, kind, message, f"unset {' '.join(names)}")
 
     if other == target:
         return finding("warning", "override-needless", f"is needless: it changes nothing for {gpu}")
@@ -120,7 +111,3 @@ def _generation(target: str) -> Version:
     major, minor, _ = version_of(target)
     # RDNA 1 and 2 are both gfx10, and CDNA 3 is gfx94x.
     return (major, minor) if major <= 10 else (major,)
-
-
-def _unset(names: Sequence[str]) -> str:
-    return f"unset {' '.join(names)}"

@@ -1,11 +1,11 @@
-"""The kernel-file check. One GEMM reads few of these files, so each is compared with its hash."""
+"""The kernel-file check. A self-test reads few of them, so each is compared with its hash."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rocm_doctor.environment.manifest import KernelFile, Manifest
 from rocm_doctor.machinery import raise_shortage
-from rocm_doctor.results import Result, counted, reinstall
+from rocm_doctor.results import Result, abridged, counted, reinstall
 
 _FILES_SHOWN = 5
 
@@ -26,9 +26,7 @@ def check_files(
 
 
 def _damaged(package: str, faults: Mapping[str, str]) -> Result:
-    lines = [f"{path} {fault}" for path, fault in faults.items()]
-    if len(lines) > _FILES_SHOWN:
-        lines[_FILES_SHOWN:] = [f"and {len(lines) - _FILES_SHOWN} more"]
+    lines = abridged([f"{path} {fault}" for path, fault in faults.items()], _FILES_SHOWN)
     files = counted(len(faults), "kernel file", "kernel files")
     heading = f"{package} has {files} missing, damaged or from another build:"
     message = f"{heading}\n  " + ";\n  ".join(lines) + "."

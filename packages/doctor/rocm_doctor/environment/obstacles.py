@@ -10,21 +10,20 @@ from rocm_doctor.machine.visibility import hidden
 from rocm_doctor.results import Result
 from rocm_doctor.targets import row_of, version_of
 
+# Not the check of the listing, so that a listed GPU never counts as a finding's pass.
+CHECK = "gpu"
+
 
 def obstacles(
-    check: str,
-    installation: Installation,
-    gpu: Gpu,
-    gpus: Sequence[Gpu],
-    variables: Mapping[str, str],
+    installation: Installation, gpu: Gpu, gpus: Sequence[Gpu], variables: Mapping[str, str]
 ) -> list[Result]:
     """All of them. One has failed if something is broken, and is a skip if it is only lacking."""
-    results = [*_unreachable(check, installation, gpu, gpus), *_unfit(check, installation, gpu)]
+    results = [*_unreachable(installation, gpu, gpus), *_unfit(installation, gpu)]
     if gpu.target and gpu.address:
         name = failed_gpus.name_of(gpu.target, gpu.address)
-        results += filter(None, [failed_gpus.refusal(check, installation.prefix, name, variables)])
+        results += filter(None, [failed_gpus.refusal(CHECK, installation.prefix, name, variables)])
     others = opened(installation, gpus)
-    if gpu in others and (result := hidden(check, gpu, others, variables)):
+    if gpu in others and (result := hidden(CHECK, gpu, others, variables)):
         results.append(result)
     return results
 
@@ -46,32 +45,28 @@ def _is_too_old(installation: Installation, gpu: Gpu) -> bool:
     return dropped and gpu.target is not None and version_of(gpu.target)[0] < 9
 
 
-def _unreachable(
-    check: str, installation: Installation, gpu: Gpu, gpus: Sequence[Gpu]
-) -> Iterator[Result]:
+def _unreachable(installation: Installation, gpu: Gpu, gpus: Sequence[Gpu]) -> Iterator[Result]:
     if gpu.denial:
         # A denial of /dev/kfd is every GPU's, and reads the same so that it is told once.
         shared = len(gpus) > 1 and all(other.denial == gpu.denial for other in gpus)
-        yield denied(check, "any GPU" if shared else str(gpu), gpu.denial)
+        yield denied(CHECK, "any GPU" if shared else str(gpu), gpu.denial)
     for other in gpus:
-        fatal = (
-            other.denial and other.denial.stops_runtime and not _is_left_out(installation, other)
-        )
-        if other.denial and fatal and not gpu.denial:
-            yield denied(check, f"{other}, without which ROCm starts no GPU", other.denial)
+        matters = not gpu.denial and not _is_left_out(installation, other)
+        if matters and other.denial and other.denial.stops_runtime:
+            yield denied(CHECK, f"{other}, without which ROCm starts no GPU", other.denial)
         if not other.complete:
             message = f"/{NODES}/{other.node}/properties is incomplete, so ROCm starts no GPU."
             fix = "look for amdgpu errors in `sudo dmesg` and reboot; if it stays, update Linux"
-            yield Result(check, "failed", "bad-topology", message, fix)
+            yield Result(CHECK, "failed", "bad-topology", message, fix)
 
 
-def _unfit(check: str, installation: Installation, gpu: Gpu) -> Iterator[Result]:
+def _unfit(installation: Installation, gpu: Gpu) -> Iterator[Result]:
     if gpu.target is None:
         if gpu.complete:
             message = (
                 f"the amdgpu driver is too old to name the target of {gpu}, so it is left out."
             )
-            yield Result(check, "skipped", "unknown-target", message, "update the Linux kernel")
+            yield Result(CHECK, "skipped", "unknown-target", message, "update the Linux kernel")
         return
     row, fix = row_of(gpu.target), installation.fix_for(gpu.target)
     if _is_too_old(installation, gpu):
@@ -80,14 +75,14 @@ def _unfit(check: str, installation: Installation, gpu: Gpu) -> Iterator[Result]
             "on this machine, such as PyTorch's, finds no GPU at all while it is there."
         )
         way_out = "remove the card, or give their container only the other GPUs' render nodes"
-        yield Result(check, "failed", "legacy-gpu", message, f"{fix}; for the others, {way_out}")
+        yield Result(CHECK, "failed", "legacy-gpu", message, f"{fix}; for the others, {way_out}")
     elif not row.rocm:
-        yield Result(check, "skipped", "unsupported-gpu", f"{gpu} is not supported.", fix)
+        yield Result(CHECK, "skipped", "unsupported-gpu", f"{gpu} is not supported.", fix)
     elif broken := [name for name in installation.unreadable if name.endswith(f"-{gpu.target}")]:
-        yield from (installation.unreadable[name]._replace(check=check) for name in broken)
+        yield from (installation.unreadable[name]._replace(check=CHECK) for name in broken)
     elif fix:
         yield Result(
-            check, "skipped", "no-kernels", f"{gpu} has no kernels in this environment.", fix
+            CHECK, "skipped", "no-kernels", f"{gpu} has no kernels in this environment.", fix
         )
     if (need := row.driver_need) and gpu.complete:
         # The interface's version is unknown, not old, when /dev/kfd would not tell.
@@ -95,4 +90,4 @@ def _unfit(check: str, installation: Installation, gpu: Gpu) -> Iterator[Result]
         if gpu.properties.get(need.property, unknown) < need.at_least:
             message = f"the amdgpu driver is too old for {gpu}: {need.otherwise}."
             fix = f"update the Linux kernel to at least {need.linux}; in a container, the host's"
-            yield Result(check, "failed", "driver-too-old", message, fix)
+            yield Result(CHECK, "failed", "driver-too-old", message, fix)

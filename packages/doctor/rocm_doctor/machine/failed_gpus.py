@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from rocm_doctor.machine.sysfs import read_text
 from rocm_doctor.results import Result
@@ -20,28 +19,18 @@ _VIRTUAL = " on a virtual GPU"
 _ENTRY = re.compile(rf"^.* failed the self-test of (\S+)({_VIRTUAL})?, so .*\nFix: .*\n", re.M)
 
 
-class Entry(NamedTuple):
-    """One package's failure. The file is nothing but their texts."""
-
-    virtual: bool
-    text: str
-
-
-Entries = dict[str, Entry]  # By package.
-
-
 def name_of(target: str, address: str) -> str:
     """Without the PCI function, which HIP does not report."""
     return f"{target}-{address.partition('.')[0]}"
 
 
-def entry(name: str, package: str, virtual: bool, cause: str, fix: str) -> Entry:
+def entry(name: str, package: str, virtual: bool, cause: str, fix: str) -> str:
+    """One package's failure. The file is nothing but these."""
     target, _, address = name.partition("-")
-    return Entry(
-        virtual,
+    return (
         f"{target} (PCI {address}) failed the self-test of {package}{_VIRTUAL * virtual}, so this "
         f"environment does not use it: {_one_line(cause, _CAUSE_BYTES)}\n"
-        f"Fix: {_one_line(fix, _FIX_BYTES)}; then run rocm-doctor, to test it again\n",
+        f"Fix: {_one_line(fix, _FIX_BYTES)}; then run rocm-doctor, to test it again\n"
     )
 
 
@@ -56,19 +45,29 @@ def refusal(check: str, prefix: Path, name: str, variables: Mapping[str, str]) -
     return Result(check, "failed", ID, cause, fix, {"record": name})
 
 
-def update(prefix: Path, name: str, change: Callable[[Entries], Entries]) -> None:
-    """Touches nothing if there is nothing to remember or forget. Raises OSError."""
+def update(
+    prefix: Path,
+    name: str,
+    package: str,
+    virtual: bool,
+    failure: str | None,
+    stays: Callable[[str], bool],
+) -> None:
+    """Replaces this package's entry, and keeps the others that `stays` accepts. Raises OSError."""
     file = prefix / FOLDER / name
-    if not os.access(file, os.F_OK) and not change({}):
+    if not failure and not os.access(file, os.F_OK):
         return
     file.parent.mkdir(parents=True, exist_ok=True)
     with _locked(file.parent):
-        try:
-            before = file.read_text(encoding="utf-8", errors="replace")
-        except FileNotFoundError:
-            before = ""
-        entries = change({m[1]: Entry(bool(m[2]), m[0]) for m in _ENTRY.finditer(before)})
-        if not (text := "".join(entry.text for entry in entries.values())):
+        before = file.read_text(encoding="utf-8", errors="replace") if file.exists() else ""
+        entries = {
+            old[1]: old[0]
+            for old in _ENTRY.finditer(before)
+            # A virtual GPU may have a real one's address, and says nothing about that one.
+            if (old[1] != package and stays(old[1])) or (virtual and not old[2])
+        }
+        entries.setdefault(package, failure or "")
+        if not (text := "".join(entries.values())):
             file.unlink(missing_ok=True)
         elif text != before:
             _replace(file, text)

@@ -83,14 +83,8 @@ def hidden(
             del remaining[culprits[-1]]
     except EmptyEntryError:
         message = f"{shown(variables, ROCR_FILTER)} has an empty entry, on which ROCm aborts."
-        return Result(
-            check,
-            "failed",
-            "bad-device-list",
-            message,
-            f"unset {ROCR_FILTER}",
-            {"hidden_by": [ROCR_FILTER]},
-        )
+        fix, details = f"unset {ROCR_FILTER}", {"hidden_by": [ROCR_FILTER]}
+        return Result(check, "failed", "bad-device-list", message, fix, details)
     if not culprits:
         return None
     message = f"{gpu} is hidden by {' and '.join(shown(variables, name) for name in culprits)}."

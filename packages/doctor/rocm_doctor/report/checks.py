@@ -1,11 +1,11 @@
 """Which checks a command runs. Each is imported as it is needed, to keep `detect` quick."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from rocm_doctor.environment.detect import check_gpus
 from rocm_doctor.environment.installation import Installation
 from rocm_doctor.machine import failed_gpus
-from rocm_doctor.machine.topology import Gpu, read_gpus
+from rocm_doctor.machine.topology import read_gpus
 from rocm_doctor.machinery import guarded
 from rocm_doctor.results import Result, any_failed
 
@@ -18,52 +18,40 @@ def run_checks(
     timeout: float,
 ) -> list[Result]:
     """With no command, every check."""
-    gpus, results = read_gpus(), []
-    if command != "detect" or modules:
-        results = _beyond_detect(command, modules, installation, gpus, variables, timeout)
-    if command not in ("detect", None):
-        return results
-    # Only now, since the self-test may have cleared a GPU, or told of its failure afresh.
-    told = [result.details.get("record") for result in results]
-    found = check_gpus(installation, gpus, variables)
-    return [r for r in found if r.id != failed_gpus.ID or r.details["record"] not in told] + results
-
-
-def _beyond_detect(
-    command: str | None,
-    modules: Sequence[str],
-    installation: Installation,
-    gpus: Sequence[Gpu],
-    variables: Mapping[str, str],
-    timeout: float,
-) -> list[Result]:
-    from rocm_doctor.environment import bindings
+    gpus = read_gpus()
+    if command == "detect" and not modules:
+        return check_gpus(installation, gpus, variables)
+    from rocm_doctor.environment.bindings import check_bindings
     from rocm_doctor.environment.kernel_files import check_files
     from rocm_doctor.environment.linkage import check_linkage
     from rocm_doctor.selftest import coimport, runner
     from rocm_doctor.selftest.gpu_test import Bench
     from rocm_doctor.selftest.variables import check_overrides
 
+    def wanted(check: str, run: Callable[[], Iterable[Result]]) -> list[Result]:
+        return guarded(check, run) if command in (check, None) else []
+
     prefix, manifests = installation.prefix, list(installation.manifests.values())
     bench = Bench(installation, gpus, variables, timeout)
     results = list(installation.unreadable.values())
-    if command in ("linkage", None):
-        results += guarded("linkage", lambda: check_linkage(installation, manifests))
-    if command in ("files", None):
-        results += guarded("files", lambda: check_files(prefix, manifests))
+    results += wanted("linkage", lambda: check_linkage(installation, manifests))
+    results += wanted("files", lambda: check_files(prefix, manifests))
     damaged = any_failed(results)
-    if command in ("environment", None):
-        results += guarded("environment", lambda: _check_environment(installation, variables))
-    if command in ("bindings", None):
-        results += guarded("bindings", lambda: bindings.check_bindings(prefix, variables, timeout))
-    if command == "matmul":
-        results += check_overrides(runner.COMMAND, variables)
-    # Damaged code is not run on a GPU, where it would only fail again in vaguer words.
-    if command == "matmul" or (command is None and not damaged):
-        results += guarded(runner.COMMAND, lambda: runner.check_all(bench))
+    results += wanted("environment", lambda: _check_environment(installation, variables))
+    results += wanted("bindings", lambda: check_bindings(prefix, variables, timeout))
+    if command == runner.COMMAND:
+        results += check_overrides(command, variables)
+    # Unless asked for, damaged code is not run on a GPU: it would only fail again in vaguer words.
+    if command or not damaged:
+        results += wanted(runner.COMMAND, lambda: runner.check_all(bench))
     if modules:
         results += guarded(coimport.CHECK, lambda: coimport.check_imports(bench, modules))
-    return results
+    if command not in ("detect", None):
+        return results
+    # Only now, since the self-test may have cleared a GPU, or told of its failure afresh.
+    told = [result.details.get("record") for result in results]
+    found = check_gpus(installation, gpus, variables)
+    return [r for r in found if r.id != failed_gpus.ID or r.details["record"] not in told] + results
 
 
 def _check_environment(installation: Installation, variables: Mapping[str, str]) -> list[Result]:

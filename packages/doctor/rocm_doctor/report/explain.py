@@ -8,7 +8,7 @@ from rocm_doctor.environment.installation import Installation
 from rocm_doctor.environment.kernel_files import check_files
 from rocm_doctor.environment.linkage import check_linkage
 from rocm_doctor.machine.topology import Gpu
-from rocm_doctor.results import Result
+from rocm_doctor.results import Result, findings
 from rocm_doctor.selftest.runner import lacks
 
 CHECK = "explain"
@@ -31,8 +31,4 @@ def explain(
     ]
     # The slowest check runs only if it is needed. The program may not use a library that lacks.
     libraries = [m for m in manifests if m.library or m.package == "hip-runtime-amd"]
-    return _findings(results) or _findings(check_linkage(installation, libraries)) or lacking
-
-
-def _findings(results: Sequence[Result]) -> list[Result]:
-    return [result for result in results if result.status != "passed"]
+    return findings(results) or findings(check_linkage(installation, libraries)) or lacking

@@ -1,4 +1,4 @@
-"""The verify command: every check and ggml's backend tests, as one record of a machine."""
+"""The verify command: every check and the backend tests, as one record of a machine."""
 
 import datetime
 import sys
@@ -11,7 +11,7 @@ from rocm_doctor.machine.sysfs import read_text
 from rocm_doctor.machine.topology import Gpu, read_gpus
 from rocm_doctor.report.bug_report import report
 from rocm_doctor.report.checks import run_checks
-from rocm_doctor.results import Result, UsageError, any_failed, distinct, summary
+from rocm_doctor.results import Result, any_failed, distinct, summary
 from rocm_doctor.selftest import backend_tests
 from rocm_doctor.selftest.gpu_test import Bench, Device, find_devices
 
@@ -22,22 +22,14 @@ def verify(
     installation: Installation, variables: Mapping[str, str], timeout: float, max_size: int | None
 ) -> dict[str, Any]:
     """It tells its progress on stderr."""
-    if backend_tests.PACKAGE not in installation.manifests:
-        raise UsageError(
-            "verify runs ggml's backend tests, which are not installed.",
-            f"conda install {backend_tests.PACKAGE}",
-        )
+    backend_tests.require(installation)
     results = run_checks(None, [], installation, variables, timeout)
     _tell(*distinct(results))
     bench = Bench(installation, read_gpus(), variables, timeout)
     devices, _ = find_devices(backend_tests.CHECK, bench, bench.gpus)
     for device in devices:
-        if _has(results, device, "backend-ok"):
-            _tell(f"Running ggml's backend tests on {device}. That takes minutes.")
-            results.append(backend_tests.check_backend(bench, device, max_size))
-        else:
-            message = f"{device}: ggml's matmul has not passed on it."
-            results.append(Result(backend_tests.CHECK, "skipped", "backend-untested", message))
+        is_sound = _has(results, device, "backend-ok")
+        results.append(backend_tests.check_backend(bench, device, is_sound, max_size))
         _tell(results[-1])
     _tell(f"\n{summary(results)}")
     return {

@@ -2,10 +2,12 @@
 
 import csv
 import subprocess
+import sys
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
-from rocm_doctor.results import Result, counted
+from rocm_doctor.environment.installation import Installation
+from rocm_doctor.results import Result, UsageError, counted
 from rocm_doctor.selftest.gpu_test import DIAGNOSE, Bench, Device, failed
 from rocm_doctor.selftest.hip import Hip, StepError
 from rocm_doctor.selftest.supervisor import Request, ask_workers
@@ -43,6 +45,12 @@ def count_cases(output: str) -> Tally:
     return tally
 
 
+def require(installation: Installation) -> None:
+    if PACKAGE not in installation.manifests:
+        cause = "verify runs ggml's backend tests, which are not installed."
+        raise UsageError(cause, f"conda install {PACKAGE}")
+
+
 def _run(_: Hip, command: list[str]) -> Iterator[str]:
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True, errors="replace")
     yield done.stdout
@@ -50,7 +58,11 @@ def _run(_: Hip, command: list[str]) -> Iterator[str]:
         raise StepError("crash", f"it ended with code {done.returncode}")
 
 
-def check_backend(bench: Bench, device: Device, max_size: int | None) -> Result:
+def check_backend(bench: Bench, device: Device, is_sound: bool, max_size: int | None) -> Result:
+    if not is_sound:
+        message = f"{device}: ggml's matmul has not passed on it."
+        return Result(CHECK, "skipped", "backend-untested", message)
+    print(f"Running ggml's backend tests on {device}. That takes minutes.", file=sys.stderr)
     program = str(bench.installation.prefix / "bin/test-backend-ops")
     command = [program, "-b", "ROCm0", "-o", ",".join(OPERATIONS), "--output", "csv"]
     command += ["--max-size", str(max_size)] if max_size else []

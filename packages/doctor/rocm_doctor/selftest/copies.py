@@ -3,17 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import permutations
 
-from rocm_doctor.results import Result
-from rocm_doctor.selftest.gpu_test import (
-    DRIVER_LOG,
-    ENGINES_OFF,
-    Bench,
-    Device,
-    failed,
-    uses_engines,
-)
+from rocm_doctor.results import Result, abridged
+from rocm_doctor.selftest.gpu_test import DRIVER_LOG, Bench, Device, failed
 from rocm_doctor.selftest.hip import Hip
 from rocm_doctor.selftest.supervisor import Reply, Request, ask_workers
+from rocm_doctor.selftest.variables import ENGINES_OFF, uses_engines
 from rocm_doctor.selftest.worker import Step
 
 CHECK = "peer-copy"
@@ -65,10 +59,9 @@ def check_peer_copies(bench: Bench, devices: Sequence[Device]) -> list[Result]:
         f"from HIP device {devices[source].index} to {devices[to].index}: {_shown(size)}"
         for (source, to), size in sorted(set(wrong))
     ]
-    if len(faults) > _PAIRS_SHOWN:
-        faults[_PAIRS_SHOWN:] = [f"and {len(faults) - _PAIRS_SHOWN} more"]
     heading = f"{subject} are corrupted. llama.cpp makes none, but other programs may:"
-    return [Result(CHECK, "failed", "peer-copy-corrupt", "\n  ".join([heading, *faults]), fix)]
+    message = "\n  ".join([heading, *abridged(faults, _PAIRS_SHOWN)])
+    return [Result(CHECK, "failed", "peer-copy-corrupt", message, fix)]
 
 
 def _shown(size: int) -> str:

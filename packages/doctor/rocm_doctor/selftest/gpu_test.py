@@ -7,13 +7,14 @@ from typing import NamedTuple
 from rocm_doctor.environment import detect
 from rocm_doctor.environment.installation import Installation, missing_manifest
 from rocm_doctor.machine.failed_gpus import RETEST, name_of
+from rocm_doctor.machine.host import read_host, why_no_gpu
 from rocm_doctor.machine.topology import Gpu
 from rocm_doctor.machine.variables import device_filters, only_devices, shown
 from rocm_doctor.machinery import gave_up
 from rocm_doctor.results import DOCTOR_FAILED, Result
 from rocm_doctor.selftest.hip import NEEDED_MEMORY, Hip
 from rocm_doctor.selftest.supervisor import Failure, Request, ask_workers
-from rocm_doctor.selftest.variables import COPY_ENGINES, without_overrides
+from rocm_doctor.selftest.variables import ENGINES_OFF, uses_engines, without_overrides
 from rocm_doctor.selftest.worker import Step
 from rocm_doctor.settings import TIMEOUT_VARIABLE
 from rocm_doctor.targets import row_of
@@ -21,7 +22,6 @@ from rocm_doctor.targets import row_of
 VIRTUAL = "Virtual "  # How rocm-vgpu begins the names of its GPUs.
 DRIVER_LOG = "look for amdgpu errors in `sudo dmesg`"
 DIAGNOSE = f"follow any other finding of `rocm-doctor`; if it has none, {DRIVER_LOG}"
-ENGINES_OFF = f"export {COPY_ENGINES}=0 for every program, which switches the copy engines off"
 
 
 @dataclass(frozen=True)
@@ -64,16 +64,14 @@ def find_devices(
 ) -> tuple[list[Device], list[Result]]:
     """The devices to test among these GPUs, and why each of the others is not."""
     if not candidates:
-        return [], [detect.no_gpu(check)]
+        return [], [why_no_gpu(check, read_host())]
     obstacles = {gpu: bench.obstacle(check, gpu) for gpu in candidates}
     full = [gpu for gpu in candidates if not obstacles[gpu] and _is_full(gpu)]
     targets = [str(gpu.target) for gpu in candidates if not obstacles[gpu] and gpu not in full]
     reasons = list(filter(None, obstacles.values()))
     # detect knows which GPUs nobody misses, such as an integrated one beside a discrete one.
-    named = {
-        r.message for r in detect.check_gpus(bench.installation, bench.gpus, bench.variables())
-    }
-    results = [reason for reason in reasons if reason.message in named]
+    listing = detect.check_gpus(bench.installation, bench.gpus, bench.variables())
+    results = [reason for reason in reasons if any(reason.message == r.message for r in listing)]
     for gpu in full:
         cause = f"its memory is full ({(gpu.free_memory or 0) >> 20} MiB are free)."
         results.append(failed(check, bench, gpu, Failure("memory-full", cause)))
@@ -122,10 +120,6 @@ def find_devices_of(check: str, bench: Bench, target: str) -> tuple[list[Device]
 
 def select(device: Device) -> Step:
     return Step("starting HIP", Hip.select, (device.target,))
-
-
-def uses_engines(variables: Mapping[str, str]) -> bool:
-    return variables.get(COPY_ENGINES) != "0"
 
 
 def failed(

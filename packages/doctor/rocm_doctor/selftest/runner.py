@@ -60,11 +60,11 @@ def lacks(installation: Installation, targets: Iterable[str]) -> list[Result]:
             continue
         test, named = known_tests().get(kernels.self_test), f"{kernels.install}-{target}"
         check, packages = test.check if test else _UNKNOWN, installation.packages_for(target)
+        # Most libraries may be there only to build against.
+        status: Status = "failed" if test and test.lack else "warning"
         kind, user = (test and test.lack) or ("no-kernels", kernels.title)
         message = f"{package} is not installed, so {user} cannot use {target}."
         fix = f"conda install {named}" if named in packages else "none yet; it is not built"
-        # A library may be there only to build against; half of what one name brings is a fault.
-        status: Status = "failed" if packages.get(named) else "warning"
         results.append(Result(check, status, kind, message, fix))
     return results
 

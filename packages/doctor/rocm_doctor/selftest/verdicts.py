@@ -1,17 +1,17 @@
 """Whose fault a failed self-test is, and remembering those that are the GPU's."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from rocm_doctor.environment.installation import Installation
 from rocm_doctor.machine import failed_gpus
-from rocm_doctor.machine.failed_gpus import Entries
 from rocm_doctor.results import EXIT_FINE, QUOTE, Result, any_failed, exit_code
 from rocm_doctor.selftest.gpu_test import Bench, Device
 from rocm_doctor.selftest.variables import suspects, without_suspects
 
 CHECK = "record"
+_REFUSED = "\n  This environment refuses that GPU until it passes rocm-doctor."
 
 
 class Verdict(NamedTuple):
@@ -45,59 +45,32 @@ def remember(
     installation: Installation, verdicts: Sequence[Verdict], forget_removed: bool = False
 ) -> list[Result]:
     """The results, with what became of each. A removed package can pass no more."""
+    prefix, results, troubles = installation.prefix, results_of(verdicts), []
     # The partitions of one card share a file, so the failures are written last.
-    conclusive = sorted((v for v in verdicts if v.device), key=_has_failed)
-    results, troubles = {}, []
-    for verdict in conclusive:
-        assert verdict.device
-        name = failed_gpus.name_of(verdict.device.target, verdict.device.address)
-        change = partial(_changed, installation, name, verdict, forget_removed)
+    for index in sorted(range(len(results)), key=lambda i: results[i].status == "failed"):
+        result, device, package = verdicts[index]
+        if not device:
+            continue
+        name, entry = failed_gpus.name_of(device.target, device.address), None
+        if result.status == "failed":
+            cause = result.message.removeprefix(f"{device}: ").partition(f"\n{QUOTE}")[0]
+            cause, fix = (t.replace(f"{prefix}/", "") for t in (cause, str(result.fix)))
+            entry = failed_gpus.entry(name, package, device.is_virtual, cause, fix)
+        stays = installation.has if forget_removed else lambda _: True
         try:
-            failed_gpus.update(installation.prefix, name, change)
+            failed_gpus.update(prefix, name, package, device.is_virtual, entry, stays)
         except OSError as error:
-            troubles.append(_trouble(installation, name, verdict, error))
-        else:
-            if _has_failed(verdict):
-                results[verdict] = _remembered(verdict.result, name)
-    return [results.get(verdict, verdict.result) for verdict in verdicts] + troubles
+            troubles.append(_trouble(prefix / failed_gpus.FOLDER / name, result, error))
+            continue
+        if entry:
+            details = {**result.details, "record": name}
+            results[index] = result._replace(message=result.message + _REFUSED, details=details)
+    return results + troubles
 
 
-def _has_failed(verdict: Verdict) -> bool:
-    return verdict.result.status == "failed"
-
-
-def _changed(
-    installation: Installation,
-    name: str,
-    verdict: Verdict,
-    forget_removed: bool,
-    entries: Entries,
-) -> Entries:
-    result, device, package = verdict
-    # A virtual GPU may have a real one's address, and says nothing about that one.
-    virtual = device is not None and device.is_virtual
-    removed = [other for other in entries if forget_removed and not installation.has(other)]
-    kept = {
-        other: entry
-        for other, entry in entries.items()
-        if other not in (package, *removed) or (virtual and not entry.virtual)
-    }
-    if not _has_failed(verdict) or package in kept:
-        return kept
-    cause = result.message.removeprefix(f"{device}: ").partition(f"\n{QUOTE}")[0]
-    cause, fix = (t.replace(f"{installation.prefix}/", "") for t in (cause, str(result.fix)))
-    return kept | {package: failed_gpus.entry(name, package, virtual, cause, fix)}
-
-
-def _remembered(result: Result, name: str) -> Result:
-    message = f"{result.message}\n  This environment refuses that GPU until it passes rocm-doctor."
-    return result._replace(message=message, details={**result.details, "record": name})
-
-
-def _trouble(installation: Installation, name: str, verdict: Verdict, error: OSError) -> Result:
-    file = installation.prefix / failed_gpus.FOLDER / name
+def _trouble(file: Path, result: Result, error: OSError) -> Result:
     fix = "run rocm-doctor as a user who can write to the environment"
-    if _has_failed(verdict):
+    if result.status == "failed":
         message = f"{file} cannot be written ({error.strerror}), so programs still use that GPU."
         return Result(CHECK, "warning", "failure-not-remembered", message, fix)
     message = f"{file} cannot be removed ({error.strerror}), so programs still refuse that GPU."

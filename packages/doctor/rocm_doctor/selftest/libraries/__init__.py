@@ -21,7 +21,7 @@ class SelfTest(NamedTuple):
     follows: bool = False
     # For a target whose virtual GPU cannot compute the steps, what is dispatched there instead.
     only_dispatched: Callable[[str], str | None] = lambda target: None
-    # The finding's id and who suffers, if its kernels are missing from what <install>-<gfx> brings.
+    # If missing kernels are a failure, not a warning: the finding's id, and who needs them.
     lack: tuple[str, str] | None = None
     # Its environment variables:
     overrides: tuple[str, ...] = ()  # The starts of those that no test runs under.
