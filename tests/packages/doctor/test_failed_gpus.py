@@ -106,7 +106,7 @@ def test_a_pass_leaves_the_environment_untouched(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_two_long_failures_fit_the_loader_and_hold_no_path_of_the_prefix(tmp_path):
+def test_two_long_failures_are_cut_short_and_hold_no_path_of_the_prefix(tmp_path):
     message = f"{tmp_path}/lib/a.so " + "€\udcff\n" * 2000
     record(tmp_path, *(verdict("failed", VIRTUAL, p, message) for p in (KERNELS, GGML_KERNELS)))
     text = remembered(tmp_path)[FIRST]

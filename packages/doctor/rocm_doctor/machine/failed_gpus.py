@@ -13,7 +13,7 @@ from rocm_doctor.results import Result
 FOLDER = "var/lib/rocm-stack/failed-gpus"
 RETEST = "ROCM_STACK_RETEST"
 ID = "failed-self-test"
-# Two entries must fit the loader's 2000 bytes.
+# Every program that meets the GPU prints the file, so an entry is short.
 _CAUSE_BYTES, _FIX_BYTES = 400, 350
 _VIRTUAL = " on a virtual GPU"
 _ENTRY = re.compile(rf"^.* failed the self-test of (\S+)({_VIRTUAL})?, so .*\nFix: .*\n", re.M)
