@@ -6,11 +6,23 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <sstream>
 
 #include "loaded.h"
 #include "temporary_folder.h"
+#include "topology.h"
 
 constexpr int hsa_status_error = 0x1000, hsa_status_out_of_resources = 0x1008;
+
+// The runtime reads as many entries as there are GPUs, and aborts on an empty one.
+static bool has_empty_entry(const char *list, const std::string &runtime) {
+    if (!list) return false;
+    std::istringstream entries(list);
+    size_t left = read_gpus(runtime.substr(0, runtime.rfind('/') + 1)).size();
+    for (std::string entry; left-- && std::getline(entries, entry, ',');)
+        if (entry.find_first_not_of(" \t\n\v\f\r") == entry.npos) return true;
+    return false;
+}
 
 // HIP reports any failure here as "no device".
 EXPORT int rocm_compat_hsa_init() {
@@ -24,6 +36,11 @@ EXPORT int rocm_compat_hsa_init() {
         return hsa_status_error;
     }
     void *start = original(CALLER, "hsa_init", "hsa_iterate_agents");
+    if (const char *list = getenv("ROCR_VISIBLE_DEVICES"); has_empty_entry(list, Process().holder(start).path)) {
+        std::fprintf(stderr, "HIP cannot start: ROCR_VISIBLE_DEVICES=%s has an empty entry.\n"
+                             "Fix: remove the stray comma, or unset it\n", list);
+        return hsa_status_error;
+    }
     int status = reinterpret_cast<int (*)()>(start)();
     Process process;
     const Library &runtime = process.holder(start);

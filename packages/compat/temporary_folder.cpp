@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdlib>
 #include <cstring>
 
@@ -24,4 +25,10 @@ const char *temporary_folder() {
 // For comgr's LLVM.
 EXPORT const char *rocm_compat_getenv(const char *name) {
     return strcmp(name, "TMPDIR") ? getenv(name) : temporary_folder();
+}
+
+// It aborts if the working folder was deleted, though comgr names every file by its full path.
+EXPORT char *rocm_compat_getcwd(char *buffer, size_t size) {
+    char *folder = getcwd(buffer, size);
+    return folder || errno != ENOENT || !buffer || size < 2 ? folder : strcpy(buffer, "/");
 }

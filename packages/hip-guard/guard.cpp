@@ -60,9 +60,12 @@ hipError_t launch(const void *kernel, dim3 grid, dim3 block, void **arguments, s
     });
 }
 
-// For a call that fails by itself. Its argument number `subject` is a kernel or a device variable.
+const void *address_in(const void *argument) { return argument; }
+const void *address_in(const hipKernelNodeParams *node) { return node ? node->func : nullptr; }
+
+// For a call that fails by itself. Its argument number `subject` names a kernel or a device variable.
 template <auto entry, size_t subject, class... Arguments> hipError_t explained(Arguments... arguments) {
-    const void *address = std::get<subject>(std::tuple(arguments...));
+    const void *address = address_in(std::get<subject>(std::tuple(arguments...)));
     if (ran_out_of_memory(address)) return fail_for_memory();
     hipError_t status = (runtime.*entry)(arguments...);
     for (auto no_code : {hipErrorInvalidDeviceFunction, hipErrorInvalidImage, hipErrorNoBinaryForGpu,
@@ -106,12 +109,16 @@ void step_into(HipDispatchTable &table) {
     GUARD(hipStreamCreateWithPriority, new_stream);
     GUARD(hipExtStreamCreateWithCUMask, new_stream);
     EXPLAIN(hipLaunchCooperativeKernel, 0);
+    EXPLAIN(hipLaunchByPtr, 0);
+    EXPLAIN(hipGraphAddKernelNode, 4);
+    EXPLAIN(hipGetFuncBySymbol, 1);
     EXPLAIN(hipFuncGetAttributes, 1);
     EXPLAIN(hipFuncSetAttribute, 0);
     EXPLAIN(hipOccupancyMaxActiveBlocksPerMultiprocessor, 1);
     EXPLAIN(hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, 1);
     EXPLAIN(hipOccupancyMaxPotentialBlockSize, 2);
     EXPLAIN(hipGetSymbolAddress, 1);
+    EXPLAIN(hipGetSymbolSize, 1);
     EXPLAIN(hipMemcpyFromSymbol, 1);
     EXPLAIN(hipMemcpyFromSymbolAsync, 1);
     EXPLAIN(hipMemcpyToSymbol, 0);

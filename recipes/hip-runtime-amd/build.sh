@@ -23,4 +23,4 @@ repack headers dev/* headers
 repack guard "$hip" "$guard" "$on_load"
 
 repack self-test --dlopen "lib/libamd_comgr.so.?" \
-    --binaries "lib/libamdhip64.so.?" "lib/$guard" "lib/libhiprtc*.so.?"
+    --binaries "lib/libamdhip*.so.?" "lib/$guard" "lib/libhiprtc*.so.?"

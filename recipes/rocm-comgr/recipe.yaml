@@ -16,8 +16,9 @@ build:
     - repack private-llvm "lib/libamd_comgr.so.*"
     # It holds all that it compiles with. Another ROCm's files there crash HIP as it starts.
     - repack ignore "lib/libamd_comgr.so.*" HIP_DEVICE_LIB_PATH LLVM_PATH
-    # Without this, an unusable TMPDIR is a segfault.
+    # Without these, an unusable TMPDIR or a deleted working folder is a crash.
     - repack stand-in "lib/libamd_comgr_llvm.so.*" getenv rocm_compat_getenv
+    - repack stand-in "lib/libamd_comgr_llvm.so.*" getcwd rocm_compat_getcwd
     - repack compact "lib/libamd_comgr_llvm.so.*"
     - repack self-test --binaries "lib/libamd_comgr.so.?" "lib/libamd_comgr_llvm.so.*"
   dynamic_linking:

@@ -25,7 +25,7 @@ build:
     - if: match(rocm_version, ">=7")
       then: repack stand-in "lib/libhsa-runtime64.so.*" open rocm_compat_open_from_gfx900
       else: repack stand-in "lib/libhsa-runtime64.so.*" open rocm_compat_open
-    - repack self-test --binaries lib/libhsa-runtime64.so.1 lib/librocr_elf.so.1
+    - repack self-test --binaries lib/libhsa-runtime64.so.1 lib/librocr_elf.so.1 --files lib/rocr/pci-ids
   dynamic_linking:
     # repack has set the rpath, and a second pass can corrupt what it edited.
     binary_relocation: false

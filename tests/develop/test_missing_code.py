@@ -56,7 +56,7 @@ def outcomes(word, hows):
 
 @WHEN
 def test_with_its_code_every_use_works_in_silence(use, when):
-    hows = [*LAUNCHES, "function", *LOOKUPS]
+    hows = [*LAUNCHES, "function", "size", "node", *LOOKUPS]
     output = use("--offload-arch=gfx1100", "gfx1100", when, hows)
     assert output == f"{outcomes('worked', hows)}\n42\n"
 
@@ -69,6 +69,12 @@ def test_code_for_another_target_fails_and_both_are_named_once(use, when, hows):
         output.count("libuses.so has code for gfx1030, but GPU 0 (Virtual gfx1100) is gfx1100") == 1
     )
     assert output.endswith(f"--offload-arch=gfx1100\n{outcomes('failed', hows)}\n0\n")
+
+
+@pytest.mark.parametrize("how", ["function", "size", "node"])
+def test_each_other_first_use_names_both_targets(use, how):
+    output = use("--offload-arch=gfx1030 --offload-compress", "gfx1100", "early", [how])
+    assert "has code for gfx1030, but GPU 0" in output and output.endswith("failed\n0\n")
 
 
 def test_code_for_another_mode_fails_and_both_are_named(use):

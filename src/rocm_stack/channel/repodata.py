@@ -138,7 +138,10 @@ class Staged:
             (self.folder / entry).replace(self.channel / entry)
         others = (self.channel / subdir / name for subdir in SUBDIRS for name in _OTHER_INDEXES)
         for stale in filter(Path.exists, others):
-            stale.replace(f"{stale}.outdated")
+            aside = stale
+            while aside.exists():
+                aside = Path(f"{aside}.outdated")
+            stale.rename(aside)
             say(f"Added .outdated to the name of {stale}: it would hide the new index.")
 
 

@@ -43,7 +43,7 @@ def update(folder: Path, files: Sequence[Path]) -> None:
             )
         replaced = outdated & ours
         unindexed = present - intact - copied - replaced
-        damaged = {e for e in unindexed if _slot(e) and archive.is_damaged(folder / e)}
+        damaged = {e for e in unindexed if e.suffix == ".conda" and archive.is_damaged(folder / e)}
         broken = {subdir for subdir in SUBDIRS if not repodata.read_index(folder, subdir)}
         # A build that someone else put here, and that the index leaves out, was withdrawn.
         to_index = [

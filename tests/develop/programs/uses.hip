@@ -30,5 +30,11 @@ extern "C" int use(const char *text, int *x, hipStream_t stream) {
     if (how == "attribute") return hipFuncSetAttribute(kernel, hipFuncAttributeMaxDynamicSharedMemorySize, 64);
     if (how == "occupancy") return hipOccupancyMaxActiveBlocksPerMultiprocessor(&number, kernel, 32, 0);
     if (how == "symbol") return hipMemcpyToSymbol(HIP_SYMBOL(table), &number, sizeof number);
+    if (size_t size; how == "size") return hipGetSymbolSize(&size, HIP_SYMBOL(table));
+    if (hipGraph_t graph; how == "node") {
+        hipGraphNode_t node;
+        hipKernelNodeParams call{1, nullptr, const_cast<void *>(kernel), 1, arguments, 0};
+        return hipGraphCreate(&graph, 0) ?: hipGraphAddKernelNode(&node, graph, nullptr, 0, &call);
+    }
     return -1;
 }

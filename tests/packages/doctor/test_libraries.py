@@ -151,6 +151,13 @@ def test_rocrand_alone_is_healthy_and_generates_the_cpus_numbers(rand, tmp_path,
     assert [d["executed"] for d in launches if "philox" in d["kernel"]] == [True]
 
 
+def test_a_library_that_may_be_unused_does_not_explain_a_lost_gpu(scratch_stack, rand):
+    for file in (*rand.glob("lib/librocrand.so*"), rand / MANIFESTS / "rocrand.json"):
+        shutil.copy(file, scratch_stack / file.relative_to(rand), follow_symlinks=False)
+    assert_outcome(run(scratch_stack, "matmul"), 0, f"{RAND_KERNELS} is not installed")
+    assert run(scratch_stack, "explain").stdout == ""
+
+
 def test_one_gpu_that_passes_with_rocrand_is_enough_beside_a_hidden_one(rand):
     process = run(rand, vgpu=TWO_GPUS, HIP_VISIBLE_DEVICES="1")
     assert_outcome(process, 0, "[hidden-gpu]", "1 GPU passed")

@@ -8,6 +8,7 @@ from packages.doctor.real_stack import (
     copy_of_hip,
     explanation,
     findings,
+    remembered,
     results,
     run,
 )
@@ -104,3 +105,21 @@ def test_an_unusable_folder_is_named(stack, tmp_path, variable, folder, kind, wo
 def test_the_self_test_passes_with_no_temporary_folder_and_a_read_only_home(stack):
     report = results(stack, "matmul", AMD_COMGR_CACHE="1", HOME="/proc", TMPDIR="/proc/nothing")
     assert report[0]["id"] == "matmul-ok", report
+
+
+def test_a_damaged_comgr_cache_is_named_and_no_gpu_is_refused(scratch_stack, tmp_path):
+    variables = {"AMD_COMGR_CACHE": "1", "AMD_COMGR_CACHE_DIR": tmp_path / "comgr"}
+    assert_outcome(run(scratch_stack, "matmul", **variables), 0)
+    largest = max(tmp_path.glob("comgr/llvmcache-*"), key=lambda file: file.stat().st_size)
+    largest.write_bytes(largest.read_bytes()[:4096].ljust(largest.stat().st_size, b"\0"))
+    assert_outcome(run(scratch_stack, "matmul", **variables), 1, "[damaged-cache]")
+    assert remembered(scratch_stack) == {}
+
+
+@pytest.mark.parametrize(
+    ("file", "package"),
+    [("lib/libamdhip.so.7", "hip-runtime-amd"), ("lib/rocr/pci-ids", "rocr-runtime")],
+)
+def test_a_missing_file_that_nothing_links_to_is_named(scratch_stack, file, package):
+    (scratch_stack / file).unlink()
+    assert_outcome(run(scratch_stack), 1, file, package)

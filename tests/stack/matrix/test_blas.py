@@ -5,7 +5,7 @@ import pytest
 from matrix_cases import VARIANTS, case, each_version
 from user import ROOT, bare, dispatches, on_virtual
 
-CHECK_BLAS = ROOT / "tests/vgpu/programs/blas.py"
+CHECK_BLAS = ROOT / "tests/packages/vgpu/programs/blas.py"
 CHECK_REALS = CHECK_BLAS.with_name("blas_reals.py")
 TARGETS = VARIANTS.targets.values()
 # Large enough for any target to prefer a tuned kernel, if it has one.

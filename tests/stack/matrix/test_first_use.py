@@ -152,6 +152,22 @@ def test_a_gemm_is_right_in_odd_surroundings(gemm, setting):
     assert_right(gemm(within=("/bin/bash", "-c", f'{setting}; exec "$@"', "-")))
 
 
+def test_a_gemm_is_right_in_a_deleted_working_folder(gemm, tmp_path):
+    leave = 'mkdir "$0" && cd "$0" && rmdir "$0" && exec "$@"'
+    assert_right(gemm(within=("/bin/sh", "-c", leave, tmp_path / "gone")))
+
+
+@pytest.mark.parametrize("devices", [",0", "0, ,1"])
+def test_an_empty_entry_in_the_device_list_is_named(gemm, devices):
+    result = gemm("gfx1100,gfx1100", ROCR_VISIBLE_DEVICES=devices)
+    assert_refused(result, f"ROCR_VISIBLE_DEVICES={devices} has an empty entry")
+
+
+@pytest.mark.parametrize("devices", ["0,", "0,,1"])
+def test_an_empty_entry_that_the_runtime_never_reads_does_no_harm(gemm, devices):
+    assert_right(gemm(ROCR_VISIBLE_DEVICES=devices))
+
+
 # Nobody can create a file in /proc, not even root.
 @pytest.mark.parametrize("folder", ["/proc/nothing", "/proc"])
 def test_an_unusable_tmpdir_and_home_do_no_harm(gemm, folder):

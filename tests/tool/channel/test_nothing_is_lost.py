@@ -68,11 +68,13 @@ def test_the_users_own_files_in_the_cache_the_channel_and_the_destination_stay(c
         write(checkout.cache / "work-1"),
         write(checkout.root / "channel/.staging/notes"),
         write(checkout.root / "public/.staging/notes"),
+        write(checkout.root / "public/linux-64/repodata.json.zst.outdated"),
     ]
     other_index = write(checkout.root / "public/noarch/repodata.json.zst")
+    (checkout.root / "public/linux-64/repodata.json.zst").write_text("newer")
     checkout.run("build")
     output = checkout.run("publish", "public").stdout
-    assert [file.read_text() for file in mine] == ["mine"] * 4
+    assert [file.read_text() for file in mine] == ["mine"] * 5
     assert not other_index.exists() and str(other_index) in output
     assert other_index.with_name("repodata.json.zst.outdated").read_text() == "mine"
     assert not (checkout.cache / "work-2").exists()

@@ -22,13 +22,13 @@ def explain(
     usable = [gpu for gpu in gpus if not detect.obstacle(CHECK, installation, gpu, gpus, variables)]
     targets = dict.fromkeys(str(gpu.target) for gpu in usable)
     manifests = [m for m in installation.manifests.values() if m.gfx is None or m.gfx in targets]
-    lacking = lacks(installation, targets)
     results = [
         *installation.unreadable.values(),
-        *(lack for lack in lacking if lack.status == "failed"),
+        # The program may not use the other libraries that lack kernels.
+        *(lack for lack in lacks(installation, targets) if lack.status == "failed"),
         *check_files(installation.prefix, manifests, sizes_only=True),
         *(r for r in check_preloads(installation, variables) if r.id == "rocm-replaced"),
     ]
-    # The slowest check runs only if it is needed. The program may not use a library that lacks.
+    # The slowest check runs only if it is needed.
     libraries = [m for m in manifests if m.library or m.package == "hip-runtime-amd"]
-    return findings(results) or findings(check_linkage(installation, libraries)) or lacking
+    return findings(results) or findings(check_linkage(installation, libraries))

@@ -11,6 +11,8 @@ from rocm_doctor.selftest.gpu_test import Bench, Device
 from rocm_doctor.selftest.variables import suspects, without_suspects
 
 CHECK = "record"
+_CACHE = "AMD_COMGR_CACHE"
+_OF_BAD_CODE = ("wrong-result", "crash", "runtime-error")
 _REFUSED = "\n  This environment refuses that GPU until it passes rocm-doctor."
 
 
@@ -26,7 +28,26 @@ def results_of(verdicts: Sequence[Verdict]) -> list[Result]:
 
 
 def cross_checked(bench: Bench, test: Callable[[Bench], list[Verdict]]) -> list[Verdict]:
-    """A failure counts against the GPU only if it happens without the user's variables too."""
+    """A failure counts against the GPU only if the user's variables and cache are not its cause."""
+    verdicts = _without_variables(bench, test)
+    variables = bench.users_variables
+    # comgr runs the copy of a code object that it has cached, and never checks it.
+    if variables.get(_CACHE) == "0" or not any(v.result.id in _OF_BAD_CODE for v in verdicts):
+        return verdicts
+    uncached = test(bench._replace(users_variables={**variables, _CACHE: "0"}))
+    # A GPU that fails only now and then must not pass for a damaged cache.
+    if exit_code(results_of(uncached)) != EXIT_FINE or not any_failed(results_of(test(bench))):
+        return verdicts
+    return [Verdict(_blame_cache(v.result)) if v.result.status == "failed" else v for v in verdicts]
+
+
+def _blame_cache(result: Result) -> Result:
+    message = f"{result.message}\n  The same test passes without comgr's cache, so that is damaged."
+    fix = "delete the folder comgr in ~/.cache or XDG_CACHE_HOME, or that of AMD_COMGR_CACHE_DIR"
+    return result._replace(id="damaged-cache", message=message, fix=fix)
+
+
+def _without_variables(bench: Bench, test: Callable[[Bench], list[Verdict]]) -> list[Verdict]:
     first, names = test(bench), suspects(bench.users_variables)
     if not names or not any_failed(results_of(first)):
         return first
