@@ -56,3 +56,11 @@ def test_a_damaged_package_that_its_index_vouches_for_goes_no_further(built):
 
     shutil.rmtree(built.cache / "builds")
     assert "1 of them new" in built.run("build", "--reuse", "channel", "--channel", "new").stdout
+
+
+def test_someone_elses_damaged_package_is_named_and_left_where_it_is(built):
+    theirs = built.root / "channel/noarch/theirs-1-0.conda"
+    theirs.write_text("half a download")
+    built.change("demo-app")
+    assert f"Left out {theirs.name}, which is damaged" in built.run("build").stdout
+    assert theirs.read_text() == "half a download"
