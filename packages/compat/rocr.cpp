@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
@@ -40,7 +41,9 @@ bool wsl_would_crash() {
 
 bool gpu_would_crash(const Gpu &gpu, bool takes_old_doorbells) {
     constexpr unsigned doorbell_type = 0x3000, since_gfx900 = 0x2000;
-    if (gpu.gfx.empty())
+    // The runtime tries a device several times.
+    static std::atomic<bool> said[256];
+    if (gpu.gfx.empty() && !said[gpu.render_minor % std::size(said)].exchange(true))
         std::fprintf(stderr,
                      "ROCm leaves out the GPU with PCI id %04x: the amdgpu driver is too old to name "
                      "its target.\nFix: update the Linux kernel; in a container, the host's\n",

@@ -1,15 +1,16 @@
 // Keeps our libraries bound to each other beside another ROCm. See docs/internals.md.
 
+#include "second_rocm.h"
+
 #include <dlfcn.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <set>
-
-#include "loaded.h"
 
 namespace {
 
@@ -93,6 +94,12 @@ void report_replacements(const Process &process, const Library &library) {
 }
 
 } // namespace
+
+void distrust_foreign_comgr(const Process &process, const Library &hip) {
+    for (const Library &other : process.libraries)
+        if (other.stem == "libamd_comgr" && is_installed_but_not_loaded(process, hip.folder() + other.soname()))
+            setenv("AMD_COMGR_CACHE", "0", 0);
+}
 
 // For the library that holds `address`, once it is bound and before its constructors. The dynamic
 // loader runs those calls one at a time.

@@ -16,6 +16,9 @@ build:
     - repack private-llvm "lib/libamd_comgr.so.*"
     # It holds all that it compiles with. Another ROCm's files there crash HIP as it starts.
     - repack ignore "lib/libamd_comgr.so.*" HIP_DEVICE_LIB_PATH LLVM_PATH
+    # Without this, its cache gives one program the kernels of another.
+    - if: match(comgr_version, "<7.1")
+      then: repack cache-key "lib/libamd_comgr.so.*"
     # Without these, an unusable TMPDIR or a deleted working folder is a crash.
     - repack stand-in "lib/libamd_comgr_llvm.so.*" getenv rocm_compat_getenv
     - repack stand-in "lib/libamd_comgr_llvm.so.*" getcwd rocm_compat_getcwd

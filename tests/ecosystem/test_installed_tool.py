@@ -16,7 +16,7 @@ def repository(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(params=["wheel", "git"])
+@pytest.fixture(params=["wheel", pytest.param("git", marks=pytest.mark.full)])
 def tool(request, repository, tmp_path):
     # As in a user's project: a virtual environment tells git, and so rattler-build, to ignore it.
     run("git", "init", tmp_path)

@@ -32,6 +32,7 @@ def test_a_removed_llava_function_points_to_its_successor(stack):
     assert "Use llama_cpp.mtmd_cpp" in bare(stack / "bin/python", "-c", script, check=False).stdout
 
 
+@pytest.mark.full
 def test_every_python_from_the_minimum_on_can_import_them(channel, tmp_path):
     variants = Variants.load(ROOT)
     oldest = variants.values(variants.default_rocm)["python_min"]

@@ -63,6 +63,8 @@ def test_an_integrated_gpu_with_kernels_gets_no_work_either(scratch_stack, model
         copy = scratch_stack / "lib/hip-kernels/gfx1036" / pack.name
         copy.parent.mkdir(exist_ok=True)
         copy.write_bytes(encode("gfx1036", host.fingerprint, entries))
+    manifest = scratch_stack / "share/rocm-stack/manifests/rocblas-tensile-gfx1100.json"
+    shutil.copy(manifest, manifest.with_stem("rocblas-tensile-gfx1036"))
     under = tracing(scratch_stack, gpus, trace)
     output = complete(scratch_stack, model, under=under, prompt=LONG_PROMPT)
     assert "found 2 ROCm devices" in output

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from repack import (
     RepackError,
+    comgr_cache,
     debian,
     floors,
     kernel_pack,
@@ -94,6 +95,9 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("variables", nargs="+")
 
     command = commands.add_parser("silence-leaks", help="remove ROCR's warnings at exit")
+    command.add_argument("library")
+
+    command = commands.add_parser("cache-key", help="have comgr 7.0 tell compressed bundles apart")
     command.add_argument("library")
 
     command = commands.add_parser("pci-ids", help="copy out ROCR's table of PCI ids")
@@ -193,6 +197,8 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
             return texts.open_own_hip(library, _the_library(prefix, "lib/libamdhip64.so.*"))
         case "ignore":
             return texts.ignore_variables(library, args.variables)
+        case "cache-key":
+            return comgr_cache.key_by_whole_header(library)
         case "silence-leaks":
             return texts.silence_leak_warnings(library)
         case "pci-ids":

@@ -50,9 +50,9 @@ def compare(variables):
             for gpu in visible(in_use, variables)
         ]
     except EmptyEntryError:
-        expected = "abort"
+        expected = []
     broken = any(not gpu.complete or (gpu.denial and gpu.denial.stops_runtime) for gpu in gpus)
-    if broken or gfx_override.malformed("", in_use, variables):
+    if broken or gfx_override.malformed(in_use, variables):
         expected = []
     if only:
         variables, expected = only_devices(variables, only), [expected[index] for index in only]

@@ -38,7 +38,9 @@ def _names(root, pattern):
 
 def _stand_in_for_rocsolver(hipblas):
     """It is a 629 MB download, which hipBLAS needs in order to load and no test calls."""
-    (soname,) = [name for name in needed(hipblas) if name.startswith("librocsolver")]
+    soname = next((name for name in needed(hipblas) if name.startswith("librocsolver")), None)
+    if soname is None:  # Not every version's hipBLAS links to it.
+        return
     names = [name for name in imports(Elf.read(hipblas)) if name.startswith("rocsolver_")]
     source = "".join(f"void {name}(void) {{ __builtin_trap(); }}" for name in names)
     command = os.environ.get("CC", "cc"), "-shared", "-xc", "-", "-o", hipblas.with_name(soname)

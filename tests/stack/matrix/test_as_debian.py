@@ -141,3 +141,17 @@ def test_a_kernel_runs_however_it_is_built(compilers, gpus, home, rocm, build, h
     run(*hipcc, tmp_path / "main.o", kernel, "-o", tmp_path / "main")
     patchelf(tmp_path / "main", "--remove-rpath")
     assert_as_debian(prefix, rocm, lambda _: [tmp_path / "main"], "42\n", HOME=home)
+
+
+@pytest.mark.parametrize("rocm", VERSIONS)
+def test_two_compressed_programs_that_share_a_cache_each_run_their_own_kernel(
+    compilers, rocm, tmp_path
+):
+    """Here Debian's comgr 7.0 is no oracle: with it, the second prints the first one's number."""
+    prefix, source = compilers(rocm), (PROGRAMS / "kernel.hip").read_text()
+    for sign, expected in ("*", "42\n"), ("+", "13\n"):
+        text = source.replace("factor * other", f"factor {sign} other")
+        (tmp_path / "main.hip").write_text(text + "int main() { return print(); }")
+        flags = "--offload-arch=gfx1100", "--offload-compress"
+        run(prefix / "bin/hipcc", *flags, tmp_path / "main.hip", "-o", tmp_path / "main")
+        assert outcome(prefix, [tmp_path / "main"], HOME=tmp_path) == (0, expected, "")

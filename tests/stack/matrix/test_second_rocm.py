@@ -120,6 +120,16 @@ def test_the_model_is_offloaded_after_it(stack, bundle, model, trace, naming):
     )
 
 
+@pytest.mark.parametrize(("naming", "setting"), [("private", "None"), ("its own", "b'0'")])
+def test_comgrs_cache_is_off_only_where_the_other_comgr_serves_us(stack, bundle, naming, setting):
+    script = (
+        f"import guest, ctypes as c; c.CDLL('{stack}/lib/libamdhip64.so.7').hipInit(0)\n"
+        "print(c.CFUNCTYPE(c.c_char_p, c.c_char_p)(('getenv', c.CDLL(None)))(b'AMD_COMGR_CACHE'))"
+    )
+    command = *on_virtual(stack, "gfx1100"), stack / "bin/python", "-c", script
+    assert bare(*command, env=bundle(naming, "RTLD_LOCAL")).stdout.endswith(f"{setting}\n")
+
+
 def test_the_doctor_names_every_second_copy(stack, bundle):
     report = results(stack, "detect", "--import", "guest", **bundle("private", "RTLD_GLOBAL"))
     by_id = {result["id"]: result for result in report if result["check"] == "import"}

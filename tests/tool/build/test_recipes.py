@@ -103,9 +103,9 @@ def test_a_relabelled_target_compiles_nothing_of_its_own():
 
 
 def _each_recipe():
-    """CI takes a library, its kernels, and a package of our own files."""
+    """CI takes a library's kernels, and a package of our own files."""
     for file in RECIPES:
-        in_ci = file.parent.name in ("hipblas", "library-kernels", "rocm-doctor")
+        in_ci = file.parent.name in ("library-kernels", "rocm-doctor")
         yield pytest.param(file.parent.name, marks=[] if in_ci else [pytest.mark.full])
 
 

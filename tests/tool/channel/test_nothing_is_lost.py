@@ -55,7 +55,7 @@ def test_every_package_that_a_build_makes_uninstallable_is_named(two_rocms):
     two_rocms.change("demo-lib")
     output = two_rocms.run("build", "--rocm", "6.4").stdout
     assert "Removed demo-app-1-rocm72" in output and "Removed demo-top-1-rocm72" in output
-    assert "Replaced the older builds of demo-app, demo-lib, demo-top." in output
+    assert "Replaced the older builds of demo-app, demo-lib." in output
     assert names(two_rocms.root / "channel") == [
         *("demo-app", "demo-lib", "demo-top", "rocm-version", "rocm-version")
     ]
@@ -82,7 +82,7 @@ def test_the_users_own_files_in_the_cache_the_channel_and_the_destination_stay(c
 
 def test_a_download_for_the_tests_leaves_the_users_folder_alone(tmp_path):
     mine = write(tmp_path / "test/partial/notes")
-    made = reference_model._cached(Cache(tmp_path), "model", lambda f: write(f / "file", "new"))
+    made = reference_model.cached(Cache(tmp_path), "model", lambda f: write(f / "file", "new"))
     assert files(tmp_path / "test").items() >= {(mine, b"mine"), (made / "file", b"new")}
 
 

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "loaded.h"
+
+// Turns comgr's cache off if another ROCm's comgr has taken the place of ours. Version 7.0 has one
+// key for all compressed bundles, and would run the wrong kernels.
+void distrust_foreign_comgr(const Process &process, const Library &hip);
