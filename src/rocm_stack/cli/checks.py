@@ -10,6 +10,7 @@ from pathlib import Path
 from rocm_stack.system.cache import Cache
 from rocm_stack.system.console import say
 from rocm_stack.system.errors import StackError
+from rocm_stack.system.files import sha256_of
 from rocm_stack.system.made_once import pip_folder
 
 _COMPILER_PREFIX = Path(sys.prefix) / "bin/x86_64-conda-linux-gnu-"
@@ -79,5 +80,5 @@ def _fingerprint(root: Path) -> str:
     digest = hashlib.sha256()
     for name in sorted(subprocess.check_output(listing, cwd=root, text=True).split("\0")):
         if (root / name).is_file():
-            digest.update(name.encode() + hashlib.sha256((root / name).read_bytes()).digest())
+            digest.update(f"{name}{sha256_of(root / name)}".encode())
     return digest.hexdigest()[:16]
