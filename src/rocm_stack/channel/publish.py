@@ -32,6 +32,7 @@ class Options:
     upload: str | None
     skip_existing: bool
     dry_run: bool
+    prune_to: str | None = None
 
 
 @dataclass(frozen=True)

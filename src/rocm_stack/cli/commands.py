@@ -86,7 +86,7 @@ def _matrix(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
 def _publish(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
     from rocm_stack.channel.publish import Options, publish
 
-    options = Options(args.upload, args.skip_existing, args.dry_run)
+    options = Options(args.upload, args.skip_existing, args.dry_run, args.prune_to)
     new = publish(args.channel, args.destination, options)
     for entry in new:
         print(entry)

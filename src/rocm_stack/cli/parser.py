@@ -110,6 +110,9 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--skip-existing", action="store_true", help="keep published files that differ from ours"
     )
+    command.add_argument(
+        "--prune-to", metavar="SIZE", help="withdraw old builds until it fits, such as 900MB"
+    )
     command.add_argument("--dry-run", action="store_true", help="only say what would be published")
 
     command = add("test", "lint, check types, build the stack and test it")
