@@ -28,17 +28,28 @@ class Ledger:
     @classmethod
     def read(cls, folder: Path) -> "Ledger":
         try:
-            content = json.loads((folder / FILE).read_bytes())
-            if content["format"] != _FORMAT:
-                raise ValueError(f"it has format {content['format']}")
-            return cls(*(frozenset(map(Path, content[name])) for name in _LISTS))
+            return cls._of(json.loads((folder / FILE).read_bytes()))
         except (FileNotFoundError, NotADirectoryError):
             return cls()
-        except (KeyError, RecursionError, TypeError, ValueError) as error:
+        except (RecursionError, ValueError) as error:
             raise UsageError(
-                f"{folder / FILE} cannot be read: {error}.",
-                "correct it, or use the rocm-stack that wrote it.",
+                f"{folder / FILE}, the list of what rocm-stack has put into that folder, "
+                f"cannot be read: {error}.",
+                "correct it, or use the rocm-stack that wrote it. If you delete it, a package "
+                "whose record and file were both removed by hand can be published again.",
             ) from None
+
+    @classmethod
+    def _of(cls, content: object) -> "Ledger":
+        if not isinstance(content, dict) or "format" not in content:
+            raise ValueError('it is not a JSON object with a "format"')
+        if content["format"] != _FORMAT:
+            raise ValueError(f"it has format {content['format']!r}, not {_FORMAT}")
+        for name in _LISTS:
+            paths = content.get(name)
+            if not isinstance(paths, list) or not all(isinstance(path, str) for path in paths):
+                raise ValueError(f'its "{name}" is not a list of paths')
+        return cls(*(frozenset(map(Path, content[name])) for name in _LISTS))
 
     def write(self, folder: Path) -> None:
         """The caller holds the channel's lock."""

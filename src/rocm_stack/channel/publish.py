@@ -1,30 +1,28 @@
 """The publish command: adds a channel's packages to a published one, and never changes those."""
 
-import os
 import shlex
-import subprocess
-from collections.abc import Collection, Mapping, Sequence, Set
+import shutil
+import sys
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 
-from rocm_stack.build.indexing import SUBDIRS, entry_of
-from rocm_stack.channel import repodata
+from rocm_stack.build.indexing import SUBDIRS, entry_of, index_folder
+from rocm_stack.channel import pruning, repodata, withdrawals
 from rocm_stack.channel.installable import uninstallable
 from rocm_stack.channel.ledger import Ledger
 from rocm_stack.channel.remote import RemoteChannel
 from rocm_stack.channel.repodata import FileName, Record
-from rocm_stack.config.variants import CONFIG_FILE
-from rocm_stack.sources.transport import local_path
+from rocm_stack.channel.uploader import Uploader
+from rocm_stack.sources.transport import Client, NotFoundError, TransferError, local_path
 from rocm_stack.system import archive
 from rocm_stack.system.cache import locked
 from rocm_stack.system.console import say
-from rocm_stack.system.credentials import UNWRAPPED, without_credentials
+from rocm_stack.system.credentials import without_credentials
 from rocm_stack.system.errors import StackError, UsageError
 from rocm_stack.system.files import sha256_of
-
-# Those of rattler-build's uploaders whose service writes the index once it has the package.
-_UPLOADERS = ("anaconda", "artifactory", "cloudsmith", "prefix", "quetz")
 
 
 @dataclass(frozen=True)
@@ -37,10 +35,14 @@ class Options:
 
 @dataclass(frozen=True)
 class Destination:
+    name: str
+    """As the user typed it, without a login."""
     records: Mapping[Path, Record]
     checksums: Mapping[Path, str | None]
     """Of the files that are there."""
     withdrawn: Set[Path]
+    in_index: Set[Path]
+    """All that the index names, as a record or as removed. Other commands know no more."""
 
     @property
     def unindexed(self) -> list[Path]:
@@ -50,7 +52,9 @@ class Destination:
 
 def publish(folder: Path, destination: str, options: Options) -> list[Path]:
     """Returns the packages that were new there."""
-    uploader = _uploader(options.upload, destination)
+    name = without_credentials(destination) if "://" in destination else destination
+    uploader = _uploader(name, options)
+    limit = None if options.prune_to is None else pruning.parse_size(options.prune_to)
     if not repodata.records(folder):
         raise UsageError(f"{folder} has no packages.", "run build, or pass another --channel.")
     with locked(folder / ".lock", str(folder)):
@@ -61,30 +65,28 @@ def publish(folder: Path, destination: str, options: Options) -> list[Path]:
         rank = {name: n for n, name in enumerate(TopologicalSorter(needs).static_order())}
         ours = dict(sorted(ours.items(), key=lambda item: rank[records[item[0]]["name"]]))
         if uploader:
-            return _to_service(folder, ours, destination, uploader, options)
+            return _to_service(folder, ours, destination, name, uploader, options)
         place = local_path(destination) if "://" in destination else Path(destination).expanduser()
         if place.resolve() == folder.resolve():
             raise UsageError(f"{place} is the channel itself.", "name another destination.")
-        return _to_folder(folder, ours, place.absolute(), options)
+        return _to_folder(folder, ours, place.absolute(), name, limit, options)
 
 
-def _uploader(upload: str | None, destination: str) -> list[str]:
-    if upload is None:
-        if "://" in destination and not destination.startswith("file:"):
-            raise UsageError(
-                f"{without_credentials(destination)} is not a folder.",
-                "say how to upload there, as in --upload 'prefix --channel NAME'.",
-            )
-        return []
-    try:
-        words = shlex.split(upload)
-    except ValueError as error:
-        raise UsageError(f"--upload cannot be read: {error}.", "correct its quotes.") from None
-    if not words or words[0] not in _UPLOADERS:
-        raise UsageError("--upload names no uploader.", f"start it with: {', '.join(_UPLOADERS)}.")
-    if {"--force", "-f"} & {*words}:
-        raise UsageError("--force would replace published files.", "leave it out.")
-    return words
+def _uploader(name: str, options: Options) -> Uploader | None:
+    is_url = "://" in name and not name.startswith("file:")
+    if options.prune_to is not None and (is_url or options.upload is not None):
+        raise UsageError(
+            "--prune-to works only on a folder: rattler-build cannot remove files from a service.",
+            "leave it out, and remove old builds with the service's own tools.",
+        )
+    if options.upload is not None:
+        return Uploader.parse(options.upload)
+    if is_url:
+        raise UsageError(
+            f"{name} is not a folder.",
+            "say how to upload there, as in --upload 'prefix --channel NAME'.",
+        )
+    return None
 
 
 def _checked(file: Path, record: Record) -> Record:
@@ -94,125 +96,185 @@ def _checked(file: Path, record: Record) -> Record:
 
 
 def _to_folder(
-    folder: Path, ours: Mapping[Path, Record], place: Path, options: Options
+    folder: Path,
+    ours: Mapping[Path, Record],
+    place: Path,
+    name: str,
+    limit: int | None,
+    options: Options,
 ) -> list[Path]:
+    def plan() -> tuple[Destination, list[Path], list[Path]]:
+        there = _read_folder(place, name, ours)
+        new = _choose(folder, ours, there, options)
+        if limit is None:
+            return there, new, []
+        arriving = {entry: ours[entry] for entry in new} | _records_of(place, there.unindexed)
+        contents = pruning.Contents.of(place, there.records, arriving, there.withdrawn)
+        return there, new, pruning.choose(contents, ours.keys(), limit)
+
     if options.dry_run:
-        there = _read_folder(place, ours)
-        return [*there.unindexed, *_choose(folder, ours, there, options)]
-    with locked(place / ".lock", str(place)):
-        there, ledger = _read_folder(place, ours), Ledger.read(place)
-        new, unindexed = _choose(folder, ours, there, options), there.unindexed
-        known = frozenset({*ledger.published, *there.records, *there.withdrawn})
-        deleted = there.withdrawn & repodata.listed(place).keys()
-        replace(ledger, published=known, arriving=frozenset({*unindexed, *new})).write(place)
-        if new or unindexed or deleted:
-            files = [*(place / entry for entry in unindexed), *(folder / entry for entry in new)]
-            repodata.replace(place, files, deleted)
-            Ledger(ledger.built, known | {*unindexed, *new}).write(place)
-        return [*unindexed, *new]
+        there, new, pruned = plan()
+    else:
+        if limit is not None and not place.exists():
+            plan()  # The lock would make the folder, even for a size that is refused.
+        with locked(place / ".lock", str(place)):
+            there, new, pruned = plan()
+            _change_folder(place, there, [folder / entry for entry in new], pruned)
+    for entry in pruned:
+        say(f"{'Would prune' if options.dry_run else 'Pruned'} {entry}")
+    return [*there.unindexed, *new]
 
 
-def _read_folder(place: Path, ours: Collection[Path]) -> Destination:
+def _records_of(place: Path, entries: Collection[Path]) -> dict[Path, Record]:
+    """Indexed elsewhere, since the folder must not change yet."""
+    if not entries:
+        return {}
+    with TemporaryDirectory() as name:
+        for subdir in SUBDIRS:
+            Path(name, subdir).mkdir()
+        for entry in entries:
+            shutil.copyfile(place / entry, Path(name, entry))
+        index_folder(Path(name))
+        return repodata.listed(Path(name))
+
+
+def _change_folder(
+    place: Path, there: Destination, new: Collection[Path], pruned: Collection[Path]
+) -> None:
+    """In an order that the next run can finish, wherever this one is interrupted."""
+    ledger, files = Ledger.read(place), [*(place / entry for entry in there.unindexed), *new]
+    arriving = frozenset(map(entry_of, files))
+    known = frozenset({*ledger.published, *there.records, *there.withdrawn})
+    replace(ledger, published=known, arriving=arriving).write(place)
+    gone = {*there.withdrawn, *pruned}
+    if files or gone & repodata.listed(place).keys():
+        repodata.replace(place, files, gone)
+        Ledger(ledger.built, known | arriving).write(place)
+    withdrawals.add(place, gone - withdrawals.read(place))
+    for entry in pruned:
+        (place / entry).unlink()
+
+
+def _read_folder(place: Path, name: str, ours: Collection[Path]) -> Destination:
     """A package is withdrawn once either its record or its file has been taken away."""
-    ledger, listed = Ledger.read(place), repodata.listed(place)
+    ledger, listed, removed = Ledger.read(place), repodata.listed(place), withdrawals.read(place)
     present = {entry_of(file) for file in repodata.packages(place)}
-    withdrawn = listed.keys() - present
+    withdrawn = (listed.keys() - present) | removed
     for subdir in SUBDIRS:
-        if index := repodata.read_index(place, subdir):
+        if repodata.read_index(place, subdir):
             unlisted = (present | ledger.published) - listed.keys() - ledger.arriving
-            withdrawn |= {entry for entry in unlisted if entry.parent.name == subdir}
-            withdrawn |= {Path(subdir, name) for name in index.get("removed") or []}
         elif (file := place / subdir / "repodata.json").exists():
             raise StackError(
                 f"{file} is damaged, so it is not known what was withdrawn. Nothing was published.",
                 "correct it, or delete it to have every file beside it listed.",
             )
+        else:
+            # The numbers of pruned builds stay taken, even once the index is lost.
+            unlisted = {*ledger.published} - present - {*ours}
+        withdrawn |= {entry for entry in unlisted if entry.parent.name == subdir}
     return Destination(
+        name,
         {entry: record for entry, record in listed.items() if entry not in withdrawn},
         {e: sha256_of(place / e) if e in ours else None for e in present - withdrawn},
         withdrawn,
+        listed.keys() | removed,
     )
 
 
 def _to_service(
-    folder: Path, ours: Mapping[Path, Record], url: str, uploader: Sequence[str], options: Options
+    folder: Path,
+    ours: Mapping[Path, Record],
+    url: str,
+    name: str,
+    uploader: Uploader,
+    options: Options,
 ) -> list[Path]:
     remote = RemoteChannel.read(url)
+    in_index = remote.files.keys() | remote.removed
     checksums = {entry: file.sha256 for entry, file in remote.files.items()}
-    new = _choose(folder, ours, Destination(remote.records, checksums, remote.removed), options)
+    if uploader.overwrites:
+        checksums.update(_served(remote.url, ours.keys() - in_index))
+    there = Destination(name, remote.records, checksums, remote.removed, in_index)
+    new = _choose(folder, ours, there, options)
     for entry in () if options.dry_run else new:
-        say(f"Uploading {entry.name}")
-        # Captured, since it prints the URL that it was given.
-        command = ["rattler-build", "upload", *uploader, str(folder / entry)]
-        result = subprocess.run(
-            command, env=os.environ | UNWRAPPED, capture_output=True, errors="replace"
-        )
-        if output := (result.stdout + result.stderr).strip():
-            say(output)
-        if result.returncode:
-            raise StackError(
-                f"{entry.name} could not be uploaded.",
-                "correct what rattler-build reports above. The same command goes on from here.",
-            )
+        uploader.upload(folder / entry)
     return new
+
+
+def _served(url: str, entries: Iterable[Path]) -> Iterator[tuple[Path, str]]:
+    """The checksums of those that are there. A service's index lags behind its files."""
+    for entry in entries:
+        try:
+            with NamedTemporaryFile() as copy, Path(copy.name).open("wb") as file:
+                Client().copy(f"{url}/{entry}", file, sys.maxsize, resume=False)
+                file.flush()
+                yield entry, sha256_of(Path(copy.name))
+        except NotFoundError:
+            continue
+        except TransferError as error:
+            raise StackError(
+                f"Cannot tell whether {entry.name} is published already: {error}. "
+                "Nothing was published.",
+                "check the channel and the network, and run this again.",
+            ) from None
 
 
 def _choose(
     folder: Path, ours: Mapping[Path, Record], there: Destination, options: Options
 ) -> list[Path]:
+    """What is to go there. Refuses the whole channel if one package may not."""
     withdrawn = sorted(ours.keys() & there.withdrawn)
     for entry in withdrawn:
         say(f"{entry.name} was withdrawn there, and stays out.")
-    new = new_packages(
-        {entry: record["sha256"] for entry, record in ours.items() if entry not in withdrawn},
-        {**there.checksums, **dict.fromkeys(there.withdrawn)},
-        options.skip_existing,
-    )
+    offered = {entry: record["sha256"] for entry, record in ours.items() if entry not in withdrawn}
+    changed = [e for e, sha256 in offered.items() if there.checksums.get(e, sha256) != sha256]
+    if changed and not options.skip_existing:
+        raise StackError(
+            f"{_some(changed)} is already published with other bytes. Nothing was published.",
+            "pass --skip-existing to keep the published files. Builds of one name have the same "
+            "inputs, and differ only in when and by which builder they were made.",
+        )
+    new = [entry for entry in offered if entry not in there.checksums]
+    if low := _numbered_too_low(new, {*there.checksums, *there.withdrawn}):
+        raise StackError(
+            f"{_some(low)} differs from a published build, and has no higher build number, "
+            "so clients would not update to it. Nothing was published.",
+            f"run `rocm-stack derive --published {shlex.quote(there.name)}`, and then build."
+            if _numbered_too_low(new, there.in_index)
+            else _raise_build(low),
+        )
     for entry in new:
         if fault := archive.fault(folder / entry):
             raise StackError(
                 f"{folder / entry} {fault}. Nothing was published.", "delete it, and run build."
             )
     if withdrawn:
-        after = {**there.records, **{entry: ours[entry] for entry in new}}
+        after = {**there.records, **{e: ours[e] for e in offered if e not in there.records}}
         if lacking := uninstallable(new, after, {record["name"] for record in ours.values()}):
             raise StackError(
                 f"{_some(sorted(lacking))} needs a package that was withdrawn. "
                 "Nothing was published.",
-                f"raise build_number in {CONFIG_FILE}, and run build.",
+                _raise_build(withdrawn),
             )
     return new
 
 
-def new_packages(
-    ours: Mapping[Path, str], published: Mapping[Path, str | None], skip_existing: bool
-) -> list[Path]:
-    """Both are checksums by path. Refuses the whole channel if one package may not go there."""
-    changed = [entry for entry in ours if published.get(entry, ours[entry]) != ours[entry]]
-    if changed and not skip_existing:
-        raise StackError(
-            f"{_some(changed)} is already published with other bytes. Nothing was published.",
-            "pass --skip-existing to keep the published files. Builds of one name have the same "
-            "inputs, and differ only in when and by which builder they were made.",
-        )
-    new = [entry for entry in ours if entry not in published]
+def _numbered_too_low(new: Iterable[Path], published: Iterable[Path]) -> list[Path]:
     highest: dict[tuple[str, ...], int] = {}
     for old in filter(None, (FileName.parse(entry.name) for entry in published)):
         release = old.name, old.version, old.rocm
         highest[release] = max(old.build_number, highest.get(release, 0))
-    needed = {
-        entry: taken + 1
+    return [
+        entry
         for entry in new
         if (file := FileName.parse(entry.name))
-        and (taken := highest.get((file.name, file.version, file.rocm), -1)) >= file.build_number
-    }
-    if needed:
-        raise StackError(
-            f"{_some(needed)} differs from a published build, and has no higher build number, "
-            "so clients would not update to it. Nothing was published.",
-            f"set build_number in {CONFIG_FILE} to {max(needed.values())}, and run build.",
-        )
-    return new
+        and highest.get((file.name, file.version, file.rocm), -1) >= file.build_number
+    ]
+
+
+def _raise_build(entries: Iterable[Path]) -> str:
+    names = ", ".join(sorted({entry.name.rsplit("-", 2)[0] for entry in entries}))
+    return f"raise `build` in the context of the recipe of {names}, and run build."
 
 
 def _some(entries: Collection[Path]) -> str:

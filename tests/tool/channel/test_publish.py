@@ -1,4 +1,4 @@
-"""`publish` and `build --reuse`, on tiny recipes."""
+"""`publish` and `build --reuse`, on tiny recipes and toy packages."""
 
 import json
 import shutil
@@ -8,8 +8,24 @@ import pytest
 
 from rocm_stack.build.indexing import link_into
 from rocm_stack.channel import repodata
-from rocm_stack.channel.publish import Options, publish
+from rocm_stack.channel.remote import RemoteChannel
+from rocm_stack.system.errors import StackError, UsageError
 from served import served
+from tool.channel.toy_channel import Toys, contents, withdraw
+from user import edit
+
+
+@pytest.fixture
+def toys(tmp_path):
+    toys = Toys(tmp_path)
+    toys.lib, toys.app = toys.package("demo-lib"), toys.package("demo-app", needs=["demo-lib"])
+    toys.build(toys.app, toys.lib)
+    return toys
+
+
+@pytest.fixture
+def public(tmp_path):
+    return tmp_path / "public"
 
 
 @pytest.fixture
@@ -20,134 +36,160 @@ def service(tmp_path):
 
 
 @pytest.fixture(params=["folder", "service"])
-def destination(request, tmp_path):
+def destination(request, tmp_path, public):
     """Its folder, and the arguments that publish there."""
     if request.param == "folder":
-        return tmp_path / "public", [tmp_path / "public"]
+        return public, [public]
     return tmp_path / "service/stack", to_service(request.getfixturevalue("service"))
 
 
 def to_service(server):
-    uploader = f"artifactory --url {server.url} --channel stack --token secret"
-    return [f"{server.url}/stack", "--upload", uploader]
-
-
-def contents(folder):
-    """The bytes of what the index lists."""
-    return {entry: (folder / entry).read_bytes() for entry in repodata.records(folder)}
-
-
-def forget_builds(checkout):
-    for folder in (checkout.cache / "builds", checkout.root / "channel"):
-        shutil.rmtree(folder)
-
-
-def test_a_change_is_published_beside_the_old_build_once_the_number_has_risen(built, destination):
-    folder, arguments = destination
-    assert "2 packages would be published" in built.run("publish", *arguments, "--dry-run").stdout
-    assert contents(folder) == {}
-    built.run("publish", *arguments)
-    first = contents(folder)
-    assert first == contents(built.root / "channel")
-    assert "0 packages were published" in built.run("publish", *arguments).stdout
-
-    (built.root / "packages/demo-app/data").write_text("edited")
-    built.run("build")
-    refused = built.run("publish", *arguments, check=False)
-    assert refused.returncode == 1
-    assert "Fix: set build_number in conda_build_config.yaml to 1" in refused.stdout
-    assert contents(folder) == first
-
-    config = built.root / "conda_build_config.yaml"
-    config.write_text(config.read_text().replace("build_number:\n  - 0", "build_number:\n  - 1"))
-    built.run("build")
-    built.run("publish", *arguments)
-    assert contents(folder) == first | contents(built.root / "channel")
-    assert len(contents(folder)) == 4
-
-
-def test_a_published_file_keeps_its_bytes(built, destination):
-    folder, arguments = destination
-    built.run("publish", *arguments)
-    first = contents(folder)
-    forget_builds(built)
-    built.recipe("demo-new")
-    built.run("build")
-    refused = built.run("publish", *arguments, check=False)
-    assert refused.returncode == 1 and "already published with other bytes" in refused.stdout
-    assert contents(folder) == first
-    built.run("publish", *arguments, "--skip-existing")
-    assert first.items() < contents(folder).items()
-
-
-def withdraw(folder, name, record=True, file=False):
-    (package,) = folder.glob(f"linux-64/{name}-*.conda")
-    index = json.loads(package.with_name("repodata.json").read_text())
-    if record:
-        del index["packages.conda"][package.name]
-    package.with_name("repodata.json").write_text(json.dumps(index))
-    if file:
-        package.unlink()
+    return f"{server.url}/stack", f"artifactory --url {server.url} --channel stack --token secret"
 
 
 def names(folder):
     return sorted(record["name"] for record in repodata.records(folder).values())
 
 
-def test_a_withdrawn_package_stays_out_however_it_was_withdrawn(built):
-    built.run("publish", "original")
-    built.recipe("demo-new")
+def test_one_machine_publishes_and_another_reuses_that_and_publishes_a_change(
+    built, service, tmp_path
+):
+    url, uploader = to_service(service)
+    folder, publish = tmp_path / "service/stack", ("publish", url, "--upload", uploader)
+    assert "2 packages would be published" in built.run(*publish, "--dry-run").stdout
+    assert "2 packages were published" in built.run(*publish).stdout
+    first = contents(folder)
+    assert first == contents(built.root / "channel")
+
+    for each in (built.cache / "builds", built.root / "channel"):
+        shutil.rmtree(each)
+    built.change("demo-app")
+    plan = built.run("build", "--dry-run", "--reuse", url).stdout.splitlines()
+    assert [line.split()[:2] for line in plan] == [["reuse", "demo-lib"], ["build", "demo-app"]]
+    assert "2 packages, 1 of them new" in built.run("build", "--reuse", url).stdout
+    assert len(contents(built.root / "channel").items() & first.items()) == 1
+    refused = built.run(*publish, check=False)
+    assert refused.returncode == 1 and f"rocm-stack derive --published {url}`" in refused.stdout
+
+    edit(built.root / "conda_build_config.yaml", "build_number:\n  - 0", "build_number:\n  - 1")
     built.run("build")
-    ways = {
-        "record": {},
-        "file": {"record": False, "file": True},
-        "both": {"file": True},
-        "no-ledger": {},
-    }
-    for way, parts in ways.items():
-        folder = shutil.copytree(built.root / "original", built.root / way)
-        if way == "no-ledger":
-            (folder / ".rocm-stack.json").unlink()
-        withdraw(folder, "demo-app", **parts)
-        for count in (1, 0):
-            output = built.run("publish", folder).stdout
-            assert names(folder) == ["demo-lib", "demo-new"], way
-            assert "was withdrawn there" in output and f"{count} packages were" in output
+    built.run(*publish)
+    assert contents(folder) == first | contents(built.root / "channel")
+    assert len(contents(folder)) == 4
 
 
-def test_a_services_list_of_removed_packages_is_honoured(built, service, tmp_path):
+def test_a_change_is_published_beside_the_old_build_once_the_number_has_risen(toys, destination):
+    folder, arguments = destination
+    assert len(toys.publish(*arguments, dry_run=True)) == 2
+    assert contents(folder) == {}
+    toys.publish(*arguments)
+    first = contents(folder)
+    assert first == contents(toys.channel)
+    assert toys.publish(*arguments) == []
+
+    toys.build(toys.lib, toys.package("demo-app", inputs="edited"))
+    assert f"Fix: run `rocm-stack derive --published {arguments[0]}`" in toys.refusal(*arguments)
+    assert contents(folder) == first
+
+    toys.build(toys.lib, toys.package("demo-app", 1, inputs="edited"))
+    assert len(toys.publish(*arguments)) == 1
+    assert contents(folder) == first | contents(toys.channel)
+
+
+def test_the_command_that_raises_the_numbers_can_be_pasted(toys, tmp_path, service):
+    url, uploader = to_service(service)
+    places = [tmp_path / "my channel"], [url.replace("://", "://me:hunter2@"), uploader]
+    for place in places:
+        toys.publish(*place)
+    toys.build(toys.package("demo-lib", inputs="edited"))
+    assert f"--published '{tmp_path}/my channel'`" in toys.refusal(*places[0])
+    assert f"--published {url}`" in toys.refusal(*places[1])
+
+
+def test_a_number_that_only_the_ledger_knows_is_to_be_raised_by_hand(toys, public):
+    """`derive` reads the index, and would find nothing to raise."""
+    toys.publish(public)
+    withdraw(public, toys.app, file=True)
+    toys.build(toys.lib, toys.package("demo-app", inputs="edited"))
+    assert "Fix: raise `build` in the context of the recipe of demo-app" in toys.refusal(public)
+
+
+def test_a_published_file_keeps_its_bytes(toys, destination):
+    folder, arguments = destination
+    toys.publish(*arguments)
+    first = contents(folder)
+    toys.build(toys.package("demo-lib"), toys.package("demo-new"))
+    assert "already published with other bytes" in toys.refusal(*arguments)
+    assert contents(folder) == first
+    toys.publish(*arguments, skip_existing=True)
+    assert first.items() < contents(folder).items()
+
+
+@pytest.mark.parametrize("way", ["record", "file", "both", "no-ledger"])
+def test_a_withdrawn_package_stays_out_however_it_was_withdrawn(toys, public, way, capsys):
+    toys.publish(public)
+    toys.build(toys.lib, toys.app, toys.package("demo-new"))
+    if way == "no-ledger":
+        (public / ".rocm-stack.json").unlink()
+    withdraw(public, toys.app, record=way != "file", file=way in ("file", "both"))
+    for count in (1, 0):
+        assert len(toys.publish(public)) == count
+        assert names(public) == ["demo-lib", "demo-new"]
+        assert "was withdrawn there" in capsys.readouterr().err
+    assert [entry.name for entry in RemoteChannel.read(str(public)).removed] == [toys.app.name]
+
+
+def test_a_services_list_of_removed_packages_is_honoured(toys, service, tmp_path):
     index = tmp_path / "service/stack/linux-64/repodata.json"
-    (app,) = built.root.glob("channel/*/demo-app-*")
-    index.write_text(json.dumps(json.loads(index.read_text()) | {"removed": [app.name]}))
-    built.run("publish", *to_service(service))
-    assert [name[:8] for name in service.uploads] == ["demo-lib"]
+    index.write_text(json.dumps(json.loads(index.read_text()) | {"removed": [toys.app.name]}))
+    toys.publish(*to_service(service))
+    assert service.uploads == [toys.lib.name]
 
 
-def test_what_needs_a_withdrawn_package_is_not_published(built):
-    built.run("publish", "public")
-    withdraw(built.root / "public", "demo-lib")
-    built.recipe("demo-new", run=["demo-lib"])
-    built.run("build")
-    result = built.run("publish", "public", check=False)
-    assert result.returncode == 1 and "needs a package that was withdrawn" in result.stdout
-    assert names(built.root / "public") == ["demo-app"]
+def test_what_needs_a_withdrawn_package_is_not_published(toys, public):
+    toys.publish(public)
+    withdraw(public, toys.lib)
+    toys.build(toys.lib, toys.app, toys.package("demo-new", needs=["demo-lib"]))
+    message = toys.refusal(public)
+    assert "needs a package that was withdrawn" in message
+    assert "Fix: raise `build` in the context of the recipe of demo-lib," in message
+    assert names(public) == ["demo-app"]
 
 
-def test_edits_of_a_published_index_are_kept_and_a_mistake_in_one_is_named(built):
-    built.run("publish", "public")
-    index = built.root / "public/linux-64/repodata.json"
+def test_edits_of_a_published_index_are_kept_and_a_mistake_in_one_is_named(toys, public):
+    toys.publish(public)
+    index = public / "linux-64/repodata.json"
     patched = index.read_text().replace('["demo-lib"]', '["demo-lib <2"]')
-    built.recipe("demo-new")
-    built.run("build")
+    toys.build(toys.lib, toys.app, toys.package("demo-new"))
     index.write_text(patched + ",")
-    assert f"{index} is damaged" in built.run("publish", "public", check=False).stdout
+    assert f"{index} is damaged" in toys.refusal(public)
     index.write_text(patched)
-    built.run("publish", "public")
+    toys.publish(public)
     assert "demo-lib <2" in index.read_text() and "demo-new" in index.read_text()
 
 
-def test_files_that_an_interrupted_run_left_unindexed_are_published_and_counted(built, monkeypatch):
-    public, move = built.root / "public", type(built.root).replace
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[]", 'it is not a JSON object with a "format"'),
+        ("{}", 'it is not a JSON object with a "format"'),
+        ('{"format": 2}', "it has format 2, not 1"),
+        ('{"format": 1, "built": [], "published": "a"}', 'its "published" is not a list of paths'),
+        ('{"format": 1, "built": [1]}', 'its "built" is not a list of paths'),
+        ("{", "Expecting property name"),
+    ],
+)
+def test_a_damaged_ledger_is_explained(toys, public, text, cause):
+    public.mkdir()
+    (public / ".rocm-stack.json").write_text(text)
+    message = toys.refusal(public)
+    assert message.startswith(f"{public}/.rocm-stack.json, the list of what") and cause in message
+
+
+def test_files_that_an_interrupted_run_left_unindexed_are_published_and_counted(
+    toys, public, monkeypatch
+):
+    move = type(public).replace
 
     def interrupted(source, target):
         if target.name == "repodata.json":
@@ -157,71 +199,55 @@ def test_files_that_an_interrupted_run_left_unindexed_are_published_and_counted(
     link_into(public, [])
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(type(public), "replace", interrupted)
-        publish(built.root / "channel", str(public), Options(None, False, False))
+        toys.publish(public)
     assert len([*repodata.packages(public)]) == 2
-    assert "2 packages were published" in built.run("publish", public).stdout
+    assert len(toys.publish(public)) == 2
     assert names(public) == ["demo-app", "demo-lib"]
 
 
-def test_dependencies_go_up_first_and_a_broken_upload_goes_on(built, service):
+def test_dependencies_go_up_first_and_a_broken_upload_goes_on(toys, service):
     service.quota = 1
-    assert built.run("publish", *to_service(service), check=False).returncode == 1
+    assert "could not be uploaded" in toys.refusal(*to_service(service))
     service.quota = None
-    built.run("publish", *to_service(service))
-    assert [name[:8] for name in service.uploads] == ["demo-lib", "demo-app"]
+    toys.publish(*to_service(service))
+    assert service.uploads == [toys.lib.name, toys.app.name]
 
 
-def test_a_failed_upload_is_reported_without_its_token(built, service):
+def test_a_failed_upload_is_reported_without_its_token(toys, checkout, service):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         # So long that the uploader would wrap it.
         url = f"http://127.0.0.1:{unused.getsockname()[1]}/x/t/{'-'.join(['hunter2'] * 8)}/"
         uploader = f"artifactory --url {url} --channel stack --token secret"
-        result = built.run("publish", f"{service.url}/stack", "--upload", uploader, check=False)
+        arguments = f"{service.url}/stack", "--upload", uploader, "--channel", toys.channel
+        result = checkout.run("publish", *arguments, check=False)
     assert result.returncode == 1 and "Connection refused" in result.stdout
     assert "hunter2" not in result.stdout
 
 
-def test_a_folders_index_never_names_a_file_that_has_not_arrived(built, tmp_path, monkeypatch):
-    public, seen, move = tmp_path / "public", [], type(tmp_path).replace
+def test_a_folders_index_never_names_a_file_that_has_not_arrived(toys, public, monkeypatch):
+    seen, move = [], type(public).replace
 
     def watched(source, target):
         move(source, target)
         seen.append(all((public / entry).exists() for entry in repodata.records(public)))
 
     link_into(public, [])
-    monkeypatch.setattr(type(tmp_path), "replace", watched)
-    repodata.replace(public, list(repodata.packages(built.root / "channel")), ())
+    monkeypatch.setattr(type(public), "replace", watched)
+    repodata.replace(public, list(repodata.packages(toys.channel)), ())
     assert seen == [True] * 4
 
 
-def test_a_damaged_package_is_not_published(built, tmp_path):
-    next(repodata.packages(built.root / "channel")).write_text("damaged")
-    result = built.run("publish", "public", check=False)
-    assert result.returncode == 1 and "differs from its channel's index" in result.stdout
-    assert not (built.root / "public").exists()
-
-
-def test_another_machine_reuses_what_is_published(built, service, tmp_path):
-    built.run("publish", *to_service(service))
-    forget_builds(built)
-    (built.root / "packages/demo-app/data").write_text("edited")
-    reuse = "--reuse", f"{service.url}/stack"
-    states = [
-        line.split()[:2] for line in built.run("build", "--dry-run", *reuse).stdout.splitlines()
-    ]
-    assert states == [["reuse", "demo-lib"], ["build", "demo-app"]]
-    assert "2 packages, 1 of them new" in built.run("build", *reuse).stdout
-    assert (
-        len(contents(built.root / "channel").items() & contents(tmp_path / "service/stack").items())
-        == 1
-    )
+def test_a_damaged_package_is_not_published(toys, public):
+    toys.lib.write_text("damaged")
+    assert "differs from its channel's index" in toys.refusal(public)
+    assert not public.exists()
 
 
 def test_a_damaged_package_is_not_reused(built):
-    built.run("publish", "public")
-    forget_builds(built)
-    next(repodata.packages(built.root / "public")).write_text("damaged")
+    shutil.rmtree(built.cache / "builds")
+    public = (built.root / "channel").rename(built.root / "public")
+    next(repodata.packages(public)).write_text("damaged")
     result = built.run("build", "--reuse", "public", check=False)
     assert result.returncode == 1 and "Cannot read from the channel" in result.stdout
 
@@ -229,11 +255,22 @@ def test_a_damaged_package_is_not_reused(built):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["publish", "public"], "has no packages"),
-        (["publish", "http://me:secret@127.0.0.1/x"], "http://127.0.0.1/x is not a folder"),
-        (["publish", "x", "--upload", "s3"], "names no uploader"),
-        (["publish", "x", "--upload", "prefix 'open"], "correct its quotes"),
-        (["publish", "x", "--upload", "prefix --force"], "would replace published files"),
+        (["public"], "has no packages"),
+        (["http://me:secret@127.0.0.1/x"], "http://127.0.0.1/x is not a folder"),
+        (["x", "s3"], "names no uploader"),
+        (["x", "prefix 'open"], "correct its quotes"),
+    ],
+)
+def test_bad_usage_of_publish_is_named(tmp_path, arguments, message):
+    with pytest.raises(StackError, match=message) as caught:
+        Toys(tmp_path).publish(*arguments)
+    assert caught.type is UsageError
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["publish", "public", "--prune-to", "lots"], "'lots' is not a size"),
         (["build", "--reuse", "nowhere"], "nowhere is not a conda channel"),
         (["matrix", "--since", "nothing"], "git cannot read 'nothing'"),
         (["export", "scripts"], "is in use"),
