@@ -11,3 +11,4 @@ runs:
       run: |
         sudo rm -rf /usr/local/lib/android /usr/share/dotnet
         sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
+        echo "ROCM_STACK_CACHE=$HOME/.cache/rocm-stack" >> "$GITHUB_ENV"
