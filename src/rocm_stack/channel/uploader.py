@@ -45,7 +45,7 @@ class Uploader:
         # Captured, since it prints the URL that it was given.
         result = subprocess.run(
             ["rattler-build", "upload", *self.words, str(file)],
-            env=variables | UNWRAPPED,
+            env={**variables, **UNWRAPPED},
             capture_output=True,
             errors="replace",
         )
