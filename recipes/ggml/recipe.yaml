@@ -9,10 +9,11 @@ source:
       - patches/0001-load-backends-from-beside-libggml.patch
       - patches/0002-report-a-backend-that-fails-to-load.patch
       - patches/0003-keep-the-devices-until-the-process-ends.patch
+      - patches/0004-build-fewer-cpu-backends.patch
   - path: ../shared/configure.sh
 
 build:
-  number: ${{ build_number }}
+  number: ${{ build_number | int + 0 }}
   string: h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     env:
@@ -51,8 +52,13 @@ tests:
         - lib/libggml-base.so
         - lib/libggml-cpu-x64.so
         - lib/libggml-cpu-sse42.so
+        - lib/libggml-cpu-ivybridge.so
         - lib/libggml-cpu-haswell.so
         - lib/libggml-cpu-skylakex.so
+        - lib/libggml-cpu-icelake.so
+        - lib/libggml-cpu-alderlake.so
+        - lib/libggml-cpu-zen4.so
+        - lib/libggml-cpu-sapphirerapids.so
         - lib/cmake/ggml/ggml-config.cmake
   - script:
       - rocm-doctor linkage
@@ -62,3 +68,7 @@ about:
   summary: The tensor library of llama.cpp, with a CPU backend for each x86 level
   license: MIT
   license_file: licenses/
+
+extra:
+  # What compiling takes on one core, for the estimate.
+  compile_minutes: 7

@@ -36,6 +36,21 @@ configure_hip() {
         -DCMAKE_HIP_COMPILER="$BUILD_PREFIX/bin/hip-clang++" -DCMAKE_HIP_ARCHITECTURES="$1" \
         -DCMAKE_HIP_FLAGS_RELEASE="-O3 -DNDEBUG $2" \
         -DCMAKE_MODULE_LINKER_FLAGS="$LDFLAGS -Wl,--build-id" "${@:3}"
+    precompile_header
+}
+
+# Each of the backend's files starts with the same header, which is most of a small file's time.
+precompile_header() {
+    local unit=ggml/src/ggml-hip/CMakeFiles/ggml-hip.dir/__/ggml-cuda/acc.cu.o command
+    command=$(ninja -C build -t commands -s $unit)
+    command=${command#ccache }
+    # ccache's preprocessor reads this file before clang's own header.
+    printf '#include "%s"\n' __clang_hip_runtime_wrapper.h ggml-cuda/common.cuh > build/common.hip
+    # With no time in it, ccache knows it again.
+    (cd build && sh -c "${command%% -MD *} -S -Xclang -emit-pch -Xclang -fno-pch-timestamp \
+        --no-gpu-bundle-output -x hip common.hip -o common.pch")
+    sed -i "s| -x hip -c | -Xclang -include-pch -Xclang $PWD/build/common.pch&|" \
+        build/CMakeFiles/rules.ninja
 }
 
 # kernel_flags TARGET: the compiler's, for the device side.
