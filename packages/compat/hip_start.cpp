@@ -16,10 +16,10 @@
 constexpr int hsa_status_error = 0x1000, hsa_status_out_of_resources = 0x1008;
 
 // The runtime reads as many entries as there are GPUs, and aborts on an empty one.
-static bool has_empty_entry(const char *list, const void *runtime) {
+static bool has_empty_entry(const char *list, const Library &runtime) {
     if (!list) return false;
     std::istringstream entries(list);
-    size_t left = read_gpus(Process().holder(runtime).folder()).size();
+    size_t left = read_gpus(runtime.folder()).size();
     for (std::string entry; left-- && std::getline(entries, entry, ',');)
         if (entry.find_first_not_of(" \t\n\v\f\r") == entry.npos) return true;
     return false;
@@ -37,15 +37,15 @@ EXPORT int rocm_compat_hsa_init() {
         return hsa_status_error;
     }
     void *start = original(CALLER, "hsa_init", "hsa_iterate_agents");
-    if (const char *list = getenv("ROCR_VISIBLE_DEVICES"); has_empty_entry(list, start)) {
+    Process process;
+    const Library &runtime = process.holder(start);
+    if (const char *list = getenv("ROCR_VISIBLE_DEVICES"); has_empty_entry(list, runtime)) {
         std::fprintf(stderr, "HIP cannot start: ROCR_VISIBLE_DEVICES=%s has an empty entry.\n"
                              "Fix: remove the stray comma, or unset it\n", list);
         return hsa_status_error;
     }
-    Process process;
     distrust_foreign_comgr(process, process.holder(CALLER));
     int status = reinterpret_cast<int (*)()>(start)();
-    const Library &runtime = process.holder(start);
     // The kernel driver gives a process's GPU memory to the first runtime that asks.
     if (const Library *other = process.copy_of(runtime); status && other)
         std::fprintf(stderr,

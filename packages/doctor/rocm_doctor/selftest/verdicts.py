@@ -38,13 +38,8 @@ def cross_checked(bench: Bench, test: Callable[[Bench], list[Verdict]]) -> list[
     # A GPU that fails only now and then must not pass for a damaged cache.
     if exit_code(results_of(uncached)) != EXIT_FINE or not any_failed(results_of(test(bench))):
         return verdicts
-    return [Verdict(_blame_cache(v.result)) if v.result.status == "failed" else v for v in verdicts]
-
-
-def _blame_cache(result: Result) -> Result:
-    message = f"{result.message}\n  The same test passes without comgr's cache, so that is damaged."
     fix = "delete the folder comgr in ~/.cache or XDG_CACHE_HOME, or that of AMD_COMGR_CACHE_DIR"
-    return result._replace(id="damaged-cache", message=message, fix=fix)
+    return _blame(verdicts, "damaged-cache", "comgr's cache, so that is damaged", fix)
 
 
 def _without_variables(bench: Bench, test: Callable[[Bench], list[Verdict]]) -> list[Verdict]:
@@ -54,12 +49,17 @@ def _without_variables(bench: Bench, test: Callable[[Bench], list[Verdict]]) -> 
     second = test(bench._replace(users_variables=without_suspects(bench.users_variables)))
     if exit_code(results_of(second)) != EXIT_FINE:
         return second
-    return [Verdict(_blame(v.result, names)) if v.result.status == "failed" else v for v in first]
+    return _blame(first, "harmful-variable", ", ".join(names), f"unset {' '.join(names)}")
 
 
-def _blame(result: Result, names: Sequence[str]) -> Result:
-    message = f"{result.message}\n  The same test passes without {', '.join(names)}."
-    return result._replace(id="harmful-variable", message=message, fix=f"unset {' '.join(names)}")
+def _blame(verdicts: Sequence[Verdict], kind: str, culprit: str, fix: str) -> list[Verdict]:
+    """Each failure is then the culprit's, and counts against no GPU."""
+
+    def blamed(result: Result) -> Verdict:
+        message = f"{result.message}\n  The same test passes without {culprit}."
+        return Verdict(result._replace(id=kind, message=message, fix=fix))
+
+    return [blamed(v.result) if v.result.status == "failed" else v for v in verdicts]
 
 
 def remember(
