@@ -1,8 +1,12 @@
 # Settings for every recipe.
 
-# One build number for the whole stack.
+# Added to each recipe's own build number. Raising it rebuilds everything.
 build_number:
   - 0
+
+# Where `rocm-stack install` takes finished builds from, unless it is given --reuse.
+published_channel:
+  - ""
 
 # What is built when no --rocm or --gfx is given. The choices are in variants/.
 rocm_version:

@@ -8,7 +8,7 @@ source:
 
 build:
   noarch: generic
-  number: ${{ build_number }}
+  number: ${{ build_number | int + 0 }}
   string: h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     - repack licenses

@@ -10,7 +10,7 @@ source:
   - path: ../shared/configure.sh
 
 build:
-  number: ${{ build_number }}
+  number: ${{ build_number | int + 0 }}
   string: h${{ inputs_hash | default(hash) }}_${{ build_number }}
 
 requirements:
@@ -38,3 +38,7 @@ about:
   summary: ggml's own tests of a backend against the CPU, which `rocm-doctor verify` runs
   license: MIT
   license_file: licenses/
+
+extra:
+  # What compiling takes on one core, for the estimate.
+  compile_minutes: 2

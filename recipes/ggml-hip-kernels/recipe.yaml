@@ -8,7 +8,7 @@ source:
   - path: ../shared/configure.sh
 
 build:
-  number: ${{ build_number }}
+  number: ${{ build_number | int + 0 }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     env:
@@ -68,3 +68,7 @@ about:
   summary: The kernel pack of ggml's HIP backend for ${{ gfx_target }}
   license: MIT AND NCSA AND SunPro
   license_file: licenses/
+
+extra:
+  # What compiling takes on one core, for the estimate.
+  compile_minutes: 18

@@ -12,7 +12,7 @@ source:
   - path: ../shared/configure.sh
 
 build:
-  number: ${{ build_number }}
+  number: ${{ build_number | int + 0 }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     env:
@@ -60,3 +60,7 @@ about:
   summary: The HIP backend of ggml, host code only; the kernels are in ggml-hip-<gfx>
   license: MIT
   license_file: licenses/
+
+extra:
+  # What compiling takes on one core, for the estimate.
+  compile_minutes: 4

@@ -20,7 +20,7 @@ source:
     file_name: rocm-stack
 
 build:
-  number: ${{ build_number }}
+  number: ${{ build_number | int + 0 }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   dynamic_linking:
     # repack has set the rpath, and a second pass can corrupt what it edited.

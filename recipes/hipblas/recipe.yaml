@@ -11,7 +11,7 @@ source:
     sha256: ${{ hipblas_common_dev_sha256 }}
 
 build:
-  number: ${{ build_number }}
+  number: ${{ build_number | int + 0 }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     - repack repackage

@@ -6,7 +6,7 @@ source:
   - path: ../../LICENSE
 
 build:
-  number: ${{ build_number }}
+  number: ${{ build_number | int + 0 }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     env:

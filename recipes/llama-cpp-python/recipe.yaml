@@ -21,7 +21,7 @@ source:
 build:
   # The bindings use ctypes, so one build serves every Python.
   noarch: python
-  number: ${{ build_number }}
+  number: ${{ build_number | int + 0 }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     # Through a wheel, or pip would record the build folder in direct_url.json.

@@ -17,7 +17,7 @@ source:
   - path: ../shared/configure.sh
 
 build:
-  number: ${{ build_number }}
+  number: ${{ build_number | int + 0 }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
 
 requirements:
@@ -63,3 +63,7 @@ about:
   summary: LLM inference in C and C++, with its tools, on the shared ggml
   license: MIT AND BSD-2-Clause AND BSD-3-Clause AND Unlicense
   license_file: licenses/
+
+extra:
+  # What compiling takes on one core, for the estimate.
+  compile_minutes: 13

@@ -12,7 +12,7 @@ source:
 
 build:
   noarch: python
-  number: ${{ build_number }}
+  number: ${{ build_number | int + 0 }}
   string: h${{ inputs_hash | default(hash) }}_${{ build_number }}
 
 requirements:

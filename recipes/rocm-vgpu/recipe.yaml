@@ -10,7 +10,7 @@ source:
   - path: ../../LICENSE
 
 build:
-  number: ${{ build_number }}
+  number: ${{ build_number | int + 0 }}
   string: h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script: build.sh
   dynamic_linking:

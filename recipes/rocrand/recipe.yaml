@@ -9,7 +9,7 @@ source:
     sha256: ${{ rocrand_dev_sha256 }}
 
 build:
-  number: ${{ build_number }}
+  number: ${{ build_number | int + 0 }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     # Debian has the config of the Fortran wrapper, but not its source.

@@ -19,7 +19,7 @@ package:
 source:
   - path: ../../packages/{name}
 build:
-  number: ${{{{ build_number }}}}
+  number: ${{{{ build_number | int + 0 }}}}
   string: h${{{{ inputs_hash | default(hash) }}}}_${{{{ build_number }}}}
   script: {script}
 requirements:

@@ -1,6 +1,7 @@
 """What each recipe makes and reads, as rattler-build itself renders it."""
 
 import json
+import os
 import re
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -18,6 +19,8 @@ from rocm_stack.system.cache import Cache
 from rocm_stack.system.errors import UsageError
 
 CACHE_KEY = "cache"
+# Rendering needs no network, and reading the certificates is three quarters of its time.
+_NO_CERTIFICATES = {"SSL_CERT_FILE": os.devnull, "SSL_CERT_DIR": os.devnull}
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,11 @@ class Package:
         tested_with = (_names(test, "build", "run") for test in tests)
         exported = _names(exports, "strong", "weak") - {self.name}
         return self.built_with.union(self.brings, exported, *tested_with)
+
+    @property
+    def compiles(self) -> bool:
+        """Then its build uses every core."""
+        return "ccache" in self.built_with
 
     @property
     def affects_builds(self) -> bool:
@@ -108,7 +116,9 @@ def render_recipe(
     with NamedTemporaryFile("w", suffix=".yaml", encoding="utf-8") as config:
         config.write(variant_config({**values, **overrides}))
         config.flush()
-        result = subprocess.run([*command, "-m", config.name], capture_output=True, text=True)
+        command += ["-m", config.name]
+        variables = os.environ | _NO_CERTIFICATES
+        result = subprocess.run(command, env=variables, capture_output=True, text=True)
     if result.returncode:
         raise UsageError(
             f"The recipe {recipe.name} does not render:\n{result.stderr.strip()}",

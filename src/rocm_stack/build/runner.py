@@ -1,16 +1,15 @@
 """Runs a builder for the builds that the cache lacks."""
 
 import os
-from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
+import shutil
+from collections.abc import Callable, Sequence
 from pathlib import Path
-
-import psutil
 
 from rocm_stack.build.builders import Builder, set_up
 from rocm_stack.build.export.contents import check_contents
 from rocm_stack.build.indexing import link_into
 from rocm_stack.build.plan import Build, inputs_hash
+from rocm_stack.build.schedule import Clock, Machine, about, next_build
 from rocm_stack.build.shelf import DEFAULT_BUILDER, Shelf
 from rocm_stack.config.variants import Variants
 from rocm_stack.system.cache import Cache, locked
@@ -18,10 +17,8 @@ from rocm_stack.system.console import say
 from rocm_stack.system.credentials import UNWRAPPED, redact_traces
 from rocm_stack.system.errors import StackError
 from rocm_stack.system.process import Job, first_to_end
-from rocm_stack.system.scratch import empty, scratch
+from rocm_stack.system.scratch import scratch
 
-# Splitting a library of a gigabyte takes the most.
-_MEMORY_PER_BUILD = 3 << 30
 # The user's toolchain settings must not reach a build whose hash knows nothing of them.
 _KEPT_OUT = (
     *("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CPATH", "LIBRARY_PATH"),
@@ -54,23 +51,30 @@ def build_missing(builds: Sequence[Build], variants: Variants, shelf: Shelf, aud
         total, running = len(waiting), dict[Job, Build]()
         retried: set[Build] = set()
         builder = set_up(shelf.builder, cache, lock)
-        workers = _workers() if builder.runs_side_by_side else 1
+        machine = Machine.here()
+        clock = Clock(waiting, machine)
+
+        def time_left() -> str:
+            shares = dict.fromkeys(waiting, 0.0) | {b: job.share_done for job, b in running.items()}
+            return f"{about(clock.seconds_left(shares))} left"
+
         try:
             while waiting or running:
-                if build := next_build(waiting, running.values(), workers):
+                has_room = builder.runs_side_by_side or not running
+                if has_room and (build := next_build(waiting, running.values(), machine)):
                     waiting.remove(build)
                     say(f"[{total - len(waiting)}/{total}] {build}")
                     running[_start(build, variants, shelf, builder, work, lock)] = build
                     continue
-                job = first_to_end(running)
+                job = first_to_end(running, time_left)
                 if _lost_a_race(job) and running[job] not in retried:
                     retried.add(build := running.pop(job))
-                    _clear(job.writes_to, work)
+                    shutil.rmtree(job.writes_to, ignore_errors=True)
                     waiting.insert(0, build)
                     continue
                 job.finish()
                 _keep(running[job], builds, job.writes_to, shelf, audit)
-                _clear(job.writes_to, work)
+                shutil.rmtree(job.writes_to, ignore_errors=True)
                 say(f"  {running.pop(job)}: built, tested and audited in {job.elapsed}")
         finally:
             for job in running:
@@ -79,38 +83,9 @@ def build_missing(builds: Sequence[Build], variants: Variants, shelf: Shelf, aud
                 redact_traces(Path(package_cache))
 
 
-def _clear(folder: Path, work: Path) -> None:
-    empty(folder)
-    if folder != work:
-        with suppress(OSError):
-            folder.rmdir()
-
-
 def _lost_a_race(job: Job) -> bool:
     """Two rattler-builds may unpack the same new package, one while the other links its files."""
     return job.child.returncode != 0 and b"dependencies: failed to link" in job.log.read_bytes()
-
-
-def _workers() -> int:
-    # One more than the cores, since a build often waits for the disk or for its audit.
-    cores = os.process_cpu_count() or 1
-    return min(cores + 1, psutil.virtual_memory().total // _MEMORY_PER_BUILD, 4)
-
-
-def _compiles(build: Build) -> bool:
-    """Then it uses every core, and runs alone."""
-    return "ccache" in build.package.needs
-
-
-def next_build(waiting: Sequence[Build], running: Collection[Build], workers: int) -> Build | None:
-    """The one to start now, if any. Quick builds go first, so that a failure shows early."""
-    unfinished = {build.key for build in (*waiting, *running)}
-    ready = [b for b in waiting if not any(d.key in unfinished for d in b.dependencies)]
-    if not running:
-        return min(ready, key=_compiles)
-    if len(running) >= workers or any(map(_compiles, running)):
-        return None
-    return next((build for build in ready if not _compiles(build)), None)
 
 
 def _start(
@@ -118,12 +93,14 @@ def _start(
 ) -> Job:
     cache = shelf.cache
     # A compile has the same paths every time, so that ccache knows it again.
-    work = folder if _compiles(build) else folder / build.inputs_hash
+    work = folder / (build.package.name if build.package.compiles else build.inputs_hash)
+    # It takes what the quick builds leave, since the next compile waits for those.
+    politely = ["nice"] if build.package.compiles else []
     # Builders take our packages from their output folder, which holds only the right builds.
     link_into(work, shelf.files(build.dependencies))
     return Job(
         f"Building {build.package.name}",
-        builder.command(build, variants, work),
+        [*politely, *builder.command(build, variants, work)],
         cache.logs / f"{shelf.place(build)}.log",
         writes_to=work,
         environment={**_environment(cache, work), **builder.environment},

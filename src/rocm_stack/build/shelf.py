@@ -20,9 +20,13 @@ class Shelf:
     def place(self, build: Build) -> str:
         return build.key if self.builder == DEFAULT_BUILDER else f"{build.key}-{self.builder}"
 
+    def takes(self, build: Build) -> bool:
+        """Whether the default builder's package will do."""
+        return self.builder == DEFAULT_BUILDER or build.key not in self.asked_for
+
     def find(self, build: Build) -> Path | None:
         own = self.cache.package_of(self.place(build))
-        return own if own or build.key in self.asked_for else self.cache.package_of(build.key)
+        return own if own or not self.takes(build) else self.cache.package_of(build.key)
 
     def files(self, builds: Iterable[Build]) -> list[Path]:
         return list(filter(None, map(self.find, builds)))

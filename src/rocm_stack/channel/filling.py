@@ -2,16 +2,21 @@
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rocm_stack import sources
 from rocm_stack.build import plan, recipes
 from rocm_stack.build.plan import Build
 from rocm_stack.build.shelf import Shelf
 from rocm_stack.channel import repodata, updating
+from rocm_stack.channel.forecast import forecast
 from rocm_stack.channel.ledger import Ledger
 from rocm_stack.config.variants import Variants
 from rocm_stack.system.console import say
 from rocm_stack.system.errors import UsageError
+
+if TYPE_CHECKING:
+    from rocm_stack.channel.remote import RemoteChannel
 
 
 def plan_builds(
@@ -45,9 +50,14 @@ def asked_for(
 
 
 def make(
-    builds: Sequence[Build], variants: Variants, shelf: Shelf, folder: Path, mirror: str | None
+    builds: Sequence[Build],
+    variants: Variants,
+    shelf: Shelf,
+    folder: Path,
+    mirror: str | None,
+    others: Sequence["RemoteChannel"] = (),
 ) -> None:
-    """Fetch, build what is missing, and bring the channel up to date."""
+    """Take what other channels have, build the rest, and bring the channel up to date."""
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is not a folder.", "pass another --channel.")
     if Ledger.read(folder).is_published:
@@ -55,6 +65,10 @@ def make(
             raise updating.refusal(folder)
         say(f"{folder} is a published channel, and has all {len(builds)} packages.")
         return
+    for line in forecast(shelf.missing(builds), variants, shelf, others):
+        say(line)
+    for other in others:
+        other.hand_over(builds, shelf)
     if missing := shelf.missing(builds):
         # Slow to import, and mostly not needed.
         from rocm_stack.audit.new_package import require_clean

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +14,7 @@ from rocm_stack.channel.repodata import FileName, Record
 from rocm_stack.sources.download import MismatchError, Remote, download
 from rocm_stack.sources.transport import Client, NotFoundError, TransferError
 from rocm_stack.system import archive
+from rocm_stack.system.cache import Cache
 from rocm_stack.system.console import say
 from rocm_stack.system.credentials import without_credentials
 from rocm_stack.system.errors import StackError, UsageError
@@ -27,6 +28,16 @@ class RemoteChannel:
     records: Mapping[Path, Record]
     removed: frozenset[Path]
     """What the index says was withdrawn."""
+    is_optional: bool = False
+    """Then its failure is a message, and what it lacks is built."""
+
+    @classmethod
+    def read_if_there(cls, place: str) -> "RemoteChannel | None":
+        try:
+            return replace(cls.read(place), is_optional=True)
+        except StackError as error:
+            _go_on_without(error)
+            return None
 
     @classmethod
     def read(cls, place: str) -> "RemoteChannel":
@@ -62,24 +73,43 @@ class RemoteChannel:
         return cls(url, files, records, removed)
 
     @property
+    def ever_had(self) -> set[Path]:
+        return {*self.files, *self.removed}
+
+    @property
     def builds(self) -> dict[str, Path]:
         """Where each of our builds is, by key."""
         return {ours.key: entry for entry in self.files if (ours := FileName.parse(entry.name))}
 
+    def offers(self, builds: Sequence[Build], shelf: Shelf) -> dict[Build, Path]:
+        entries = self.builds
+        return {b: entries[b.key] for b in builds if b.key in entries and shelf.takes(b)}
+
     def hand_over(self, builds: Sequence[Build], shelf: Shelf) -> None:
         """Bring into the cache the builds that it lacks and this channel has."""
-        cache, offered = shelf.cache, self.builds
+        try:
+            for build, entry in self.offers(shelf.missing(builds), shelf).items():
+                self._download(entry, build.key, shelf.cache)
+        except StackError as error:
+            if not self.is_optional:
+                raise
+            _go_on_without(error)
+
+    def _download(self, entry: Path, key: str, cache: Cache) -> None:
         cache.builds.mkdir(parents=True, exist_ok=True)
-        for build in shelf.missing(builds):
-            if (entry := offered.get(build.key)) and not cache.package_of(build.key):
-                with _reading(self.url), TemporaryDirectory(dir=cache.builds) as folder:
-                    file = Path(folder, entry)
-                    file.parent.mkdir()
-                    download(Client(), self.files[entry], file)
-                    if fault := archive.fault(file):
-                        say(f"{entry.name} of {self.url} {fault}, so it is not used.")
-                    else:
-                        cache.keep_package(build.key, file)
+        with _reading(self.url), TemporaryDirectory(dir=cache.builds) as folder:
+            file = Path(folder, entry)
+            file.parent.mkdir()
+            download(Client(), self.files[entry], file)
+            if fault := archive.fault(file):
+                say(f"{entry.name} of {self.url} {fault}, so it is not used.")
+            else:
+                cache.keep_package(key, file)
+
+
+def _go_on_without(error: StackError) -> None:
+    cause, _, _ = str(error).partition("\nFix: ")
+    say(f"{cause} What is missing will be built here.")
 
 
 @contextmanager

@@ -24,6 +24,8 @@ def _run(
     environment = dict(os.environ, CC=f"{_COMPILER_PREFIX}gcc", CXX=f"{_COMPILER_PREFIX}g++")
     # The tests run other Pythons, which must see only their own environments.
     environment.pop("PYTHONPATH", None)
+    # They start the tool hundreds of times.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     if subprocess.call(command, cwd=root, env={**environment, **variables}) not in good:
         raise StackError(f"{command[0]} found problems.", "correct what it reports above.")
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rocm_stack import sources
 from rocm_stack.build import plan
 from rocm_stack.build.shelf import Shelf
-from rocm_stack.channel import filling, matrix
+from rocm_stack.channel import filling, matrix, numbering
 from rocm_stack.cli import checks
 from rocm_stack.config import derived
 from rocm_stack.config.variants import Variants
@@ -38,6 +38,7 @@ def _install(args: argparse.Namespace, variants: Variants, cache: Cache) -> None
         folder=args.channel,
         specs=args.specs,
         mirror=args.debian_mirror,
+        reuse=args.reuse,
     )
 
 
@@ -47,15 +48,12 @@ def _build(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
     shelf = Shelf(cache, args.builder, frozenset(each.key for each in asked))
     others = _channels(args.reuse)
     if args.dry_run:
-        offered = {key for other in others for key in other.builds}
+        offered = {each for other in others for each in other.offers(builds, shelf)}
         for each in builds:
-            reused = each.key in offered and shelf.place(each) == each.key
-            state = "cached" if shelf.find(each) else "reuse " if reused else "build "
+            state = "cached" if shelf.find(each) else "reuse " if each in offered else "build "
             print(state, each.package.name, each.package.version, each.inputs_hash)
         return
-    for other in others:
-        other.hand_over(builds, shelf)
-    filling.make(builds, variants, shelf, args.channel, args.debian_mirror)
+    filling.make(builds, variants, shelf, args.channel, args.debian_mirror, others)
 
 
 def _channels(places: Sequence[str]) -> list["RemoteChannel"]:
@@ -146,8 +144,13 @@ def _lock(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
 
 
 def _derive(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
-    changed = [str(file.relative_to(ROOT)) for file in derived.refresh(variants)]
-    print("\n".join(changed) or "The derived files are up to date.")
+    asked = variants.select_matrix(args.gfx, variants.select_rocm(args.rocm))
+    published = _channels([] if args.published is None else [args.published])
+    changed = derived.refresh(variants)
+    for other in published:
+        changed += numbering.raise_numbers(variants, other.ever_had, asked, args.channel)
+    names = (str(file.relative_to(ROOT)) for file in dict.fromkeys(changed))
+    print("\n".join(names) or "The derived files are up to date.")
 
 
 _COMMANDS: dict[str, Command] = {

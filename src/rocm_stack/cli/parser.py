@@ -68,6 +68,7 @@ def _parser() -> argparse.ArgumentParser:
     command = add("install", "fetch, build, create an environment and test it")
     add_variant_options(command, "this machine's")
     add_channel_option(command)
+    add_reuse_option(command, "take finished builds from here, or `none`, not published_channel")
     command.add_argument(
         "--prefix", type=_path, default="env", metavar="DIR", help="(default: ./env)"
     )
@@ -155,7 +156,14 @@ def _parser() -> argparse.ArgumentParser:
         "--allow-lost-targets", action="store_true", help="even if a library has dropped a target"
     )
 
-    add("derive", "rewrite the files that follow from variants/", False)
+    command = add("derive", "rewrite the files that follow from variants/", False)
+    command.add_argument(
+        "--published",
+        metavar="CHANNEL",
+        help="also raise the numbers of changed builds, for `build` with the options below",
+    )
+    add_variant_options(command, "gfx_target in conda_build_config.yaml")
+    add_channel_option(command)
 
     command = add("detect", "list this machine's GPUs, and the package for each", False)
     command.add_argument("--json", action="store_true", help="print a versioned JSON report")

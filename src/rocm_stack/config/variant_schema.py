@@ -21,6 +21,7 @@ _KEYS = {
     "ggml_kernel_flags": (r"[\w ,./:=+-]*", "flags of letters, digits and , . / : = + - _"),
     **dict.fromkeys(("included_targets", "debian_suites"), _NAMES),
     **{"gfx_target": _NAME, "cache": _ANY},
+    "published_channel": (r"|(https?|file)://\S+|/.+", "a URL or an absolute path"),
     **dict.fromkeys(("c_compiler", "cxx_compiler", "c_stdlib"), _NAME),
     **dict.fromkeys(("c_compiler_version", "cxx_compiler_version", "c_stdlib_version"), _VERSION),
     **dict.fromkeys(("rocm_version", "hip_clang_version", "python_min"), _VERSION),

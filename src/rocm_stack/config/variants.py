@@ -52,6 +52,10 @@ class Variants:
     def default_gfx(self) -> str:
         return self.shared_keys["gfx_target"]
 
+    @property
+    def published_channel(self) -> str:
+        return self.shared_keys.get("published_channel", "")
+
     def file_of(self, rocm: str) -> Path:
         return self.root / "variants" / f"rocm-{rocm}.yaml"
 
@@ -138,8 +142,9 @@ def select(text: str, kind: str, known: Collection[str], offered: Collection[str
     for word in re.findall(r"[^\s,;]+", text):
         name = word.lower()
         if name != "all" and name not in known:
-            close = difflib.get_close_matches(name, known, n=1)
-            guess = f" Did you mean {close[0]}?" if close else ""
+            longer = [each for each in known if each.startswith(name)][:4]
+            close = longer or difflib.get_close_matches(name, known, n=1)
+            guess = f" Did you mean {' or '.join(close)}?" if close else ""
             raise UsageError(f"Unknown {kind} '{word}'.{guess}", choices)
         names += offered if name == "all" else [name]
     if not names:

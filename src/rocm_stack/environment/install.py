@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rocm_doctor.machine.host import read_host
 from rocm_doctor.machine.topology import read_gpus
@@ -26,6 +26,9 @@ from rocm_stack.system.credentials import redact_traces
 from rocm_stack.system.errors import StackError, UsageError
 from rocm_stack.system.process import Job
 
+if TYPE_CHECKING:
+    from rocm_stack.channel.remote import RemoteChannel
+
 
 def install(
     variants: Variants,
@@ -37,6 +40,7 @@ def install(
     folder: Path,
     specs: Sequence[str],
     mirror: str | None,
+    reuse: Sequence[str],
 ) -> None:
     _check_prefix(prefix, folder, cache)
     mode, installed = _self_test_mode(), installed_records(prefix)
@@ -52,7 +56,9 @@ def install(
     builds = plan.with_dependencies(
         [*builds, *(b for b in everything if b.package.name in kernels)]
     )
-    filling.make(builds, variants, Shelf(cache), folder, mirror)
+    shelf = Shelf(cache)
+    others = _channels_to_reuse(variants, reuse) if shelf.missing(builds) else []
+    filling.make(builds, variants, shelf, folder, mirror, others)
     offered = repodata.builds(folder)
     for record in (offered[each.key] for each in builds):
         name = record["name"]
@@ -61,6 +67,14 @@ def install(
             specs.append("{name}={version}={build}".format(**record))
     link(prefix, folder, [*specs, f"rocm-version={version}"], cache)
     _self_test(prefix, mode)
+
+
+def _channels_to_reuse(variants: Variants, typed: Sequence[str]) -> list["RemoteChannel"]:
+    from rocm_stack.channel.remote import RemoteChannel  # Slow to import.
+
+    places = (place.strip() for place in typed or [variants.published_channel])
+    wanted = (place for place in places if place.lower() not in ("", "none"))
+    return list(filter(None, map(RemoteChannel.read_if_there, wanted)))
 
 
 def _kernel_packages(

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import threading
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -17,7 +17,7 @@ from rocm_stack.system.console import console, say
 from rocm_stack.system.credentials import Redactor, redact
 from rocm_stack.system.errors import StackError, disk_full, says_disk_full
 
-_NINJA_STEP = re.compile(rb"^\[(\d+/\d+)\]", re.MULTILINE)
+_NINJA_STEP = re.compile(rb"^\[(\d+)/([1-9]\d*)\]", re.MULTILINE)
 _SECONDS_BETWEEN_LINES = 60
 _SECONDS_BETWEEN_LOOKS = 0.2
 # A daemon that the command started may hold its output open for ever.
@@ -65,9 +65,15 @@ class Job:
     def elapsed(self) -> str:
         return duration(time.monotonic() - self.started)
 
-    def __str__(self) -> str:
+    @property
+    def share_done(self) -> float:
+        """As far as its log says."""
         steps = _NINJA_STEP.findall(_tail(self.log))
-        return f"{self.title}: {self.elapsed}" + (f", step {steps[-1].decode()}" if steps else "")
+        return int(steps[-1][0]) / int(steps[-1][1]) if steps else 0
+
+    def __str__(self) -> str:
+        share = self.share_done
+        return f"{self.title}: {self.elapsed}" + (f", {share:.0%}" if share else "")
 
     def stop(self) -> None:
         if self.child.poll() is None:
@@ -125,7 +131,7 @@ def _last_lines(text: str) -> str:
     return "".join(f"\n  {line[:200]}" for line in redact(text).strip().splitlines()[-_TAIL_LINES:])
 
 
-def first_to_end(jobs: Collection[Job]) -> Job:
+def first_to_end(jobs: Collection[Job], summary: Callable[[], str] = str) -> Job:
     """Shows their progress meanwhile."""
     last_line = time.monotonic()
     with console.status("") as status:
@@ -134,7 +140,7 @@ def first_to_end(jobs: Collection[Job]) -> Job:
                 if job.child.poll() is not None:
                     job.logger.join(_SECONDS_FOR_LAST_OUTPUT)
                     return job
-            progress = "; ".join(map(str, jobs))
+            progress = "; ".join(filter(None, [summary(), *map(str, jobs)]))
             status.update(progress)
             if not console.is_terminal and time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
                 say(f"  {progress}")

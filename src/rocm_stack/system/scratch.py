@@ -20,11 +20,11 @@ def scratch(wanted: Path) -> Iterator[Path]:
     was_the_users = folder.exists() and not (folder / _MARK).exists()
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _MARK).touch()
-    empty(folder)
+    _empty(folder)
     try:
         yield folder
     finally:
-        empty(folder)
+        _empty(folder)
         if [path.name for path in folder.iterdir()] == [_MARK]:
             (folder / _MARK).unlink()
             if not was_the_users:
@@ -38,8 +38,8 @@ def _is_free(folder: Path) -> bool:
     return not folder.exists() and not folder.is_symlink()
 
 
-def empty(folder: Path) -> None:
-    """For a scratch folder, which stays marked as ours, or a folder in one."""
+def _empty(folder: Path) -> None:
+    """It stays marked as ours."""
     for path in folder.iterdir():
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path, ignore_errors=True)

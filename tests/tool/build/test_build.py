@@ -5,14 +5,10 @@ import os
 import re
 import signal
 import time
-from pathlib import Path
 
 import psutil
 import pytest
 
-from rocm_stack.build.plan import Build
-from rocm_stack.build.recipes import Package
-from rocm_stack.build.runner import next_build
 from rocm_stack.channel.repodata import records
 from user import micromamba_create, run
 
@@ -151,19 +147,3 @@ def test_a_full_disk_is_named_and_the_next_run_finishes(checkout, tmp_path, full
     assert "Traceback" not in result.stdout
     checkout.run("build")
     assert packages(checkout) == ["demo-lib"]
-
-
-def test_quick_builds_share_the_cores_and_a_compile_runs_alone():
-    def build(name, *dependencies, needs=()):
-        recipe = {"requirements": {"build": needs}}
-        return Build(
-            Package(Path(), name, "1", {}, {}, (), frozenset(), recipe), "", "", dependencies
-        )
-
-    base, other, compiled = build("base"), build("other"), build("compiled", needs=["ccache"])
-    user = build("user", base)
-    assert next_build([compiled, user, base], [], 2) is base
-    assert next_build([compiled, user, other], [base], 2) is other
-    assert next_build([other], [base], 1) is None
-    assert next_build([compiled, user], [base], 2) is None
-    assert next_build([other], [compiled], 2) is None
