@@ -24,6 +24,9 @@ def pytest_itemcollected(item):
     for marker, fixtures in _MARKED_BY.items():
         if fixtures & {*item.fixturenames}:
             item.add_marker(marker)
+    case = item.name.partition("[")[2].removesuffix("]")
+    if any(re.search(*mark.args, case) for mark in item.iter_markers("full_for")):
+        item.add_marker("full")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -42,6 +42,7 @@ def published(request, channel, tmp_path_factory):
 
 
 @pytest.mark.parametrize("client", ["conda", "mamba", "pixi"])
+@pytest.mark.full_for("conda|pixi")
 def test_the_merged_channel_installs_and_computes(published, client, tmp_path):
     url, packages = published
     user = User(client, install_clients()[client], tmp_path, conda_forge())

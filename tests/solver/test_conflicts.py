@@ -39,6 +39,7 @@ def test_two_rocm_versions_do_not_mix(user, matrix):
     ("kernels", "library"),
     [("ggml-hip-gfx1100", "ggml-hip"), ("rocblas-tensile-gfx1100", "rocblas")],
 )
+@pytest.mark.full_for("^conda")
 def test_kernels_refuse_another_build_of_their_library(user, matrix, rebuilt, kernels, library):
     specs = exactly(matrix["7.2"][kernels]), exactly(rebuilt[library])
     assert_pin_forbids(user, [matrix["7.2"], rebuilt], [library], *specs)

@@ -13,6 +13,7 @@ def test_a_target_brings_only_its_kernels_and_a_second_keeps_both(user):
     assert_stack(user, ["gfx1100", "gfx1030"], "7.2")
 
 
+@pytest.mark.full_for("^conda")
 def test_a_relabelled_target_does_not_bring_its_origin(user):
     user.install("gfx1031")
     assert_stack(user, ["gfx1031"], "7.2")
@@ -37,6 +38,7 @@ def test_with_conda_forge_first_and_no_target_the_build_string_selects_our_bindi
     assert_stack(user, [])
 
 
+@pytest.mark.full_for("^conda")
 def test_changing_the_rocm_version_moves_everything_and_keeps_the_targets(user):
     user.install("gfx1100", "gfx1030")
     for version in ("6.4", "7.2"):
@@ -44,6 +46,7 @@ def test_changing_the_rocm_version_moves_everything_and_keeps_the_targets(user):
         assert_stack(user, ["gfx1100", "gfx1030"], version)
 
 
+@pytest.mark.full_for("^conda")
 def test_a_legacy_target_takes_the_stack_to_its_rocm_and_holds_it_there(user):
     user.install("gfx1100")
     user.add("gfx803")

@@ -46,6 +46,7 @@ def real_user(client, programs, channel, tmp_path):
     shutil.rmtree(tmp_path)
 
 
+@pytest.mark.full_for("^(conda|mamba)$")
 def test_the_example_file_gives_working_bindings(real_user, variants):
     real_user.use_example("pixi.toml" if real_user.client == "pixi" else "gfx1100.yml")
     assert_stack(real_user, ["gfx1100"], variants.default_rocm)

@@ -31,6 +31,7 @@ def without(records, target):
     [(["gfx803"], "6.4"), (["gfx1100", "gfx803"], "6.4"), (["gfx1100"], None)],
     ids=["lacking", "one-of-two-lacking", "present"],
 )
+@pytest.mark.full_for("-conda")
 def test_update_keeps_the_targets_when_a_newer_rocm_appears(user, instead, matrix, targets, rocm):
     user.publish(matrix["6.4"])
     user.install(*targets)
@@ -64,6 +65,7 @@ def test_update_keeps_a_target_that_has_left_the_channel(user, rebuilt):
     assert_stack(user, ["gfx1100", "gfx1030"], "7.2")
 
 
+@pytest.mark.full_for("^conda")
 def test_update_keeps_all_targets_of_the_named_version(user, matrix, variants):
     user.publish(matrix["6.4"])
     user.install(also=["rocm-all-targets=6.4"])

@@ -42,6 +42,7 @@ def test_create_on_a_gpu_prints_both_checks(stack, channel, tmp_path):
 
 
 @pytest.mark.skipif(Path("/dev/kfd").exists(), reason="this machine has an AMD GPU")
+@pytest.mark.full
 def test_create_with_no_gpu_says_why_the_matmul_was_skipped(channel, tmp_path):
     output = micromamba_create(tmp_path / "env", channel, "rocm-gfx1100").stdout
     assert "hipblas: linkage passed" in output

@@ -123,23 +123,27 @@ def outside_library(prefix, tmp_path):
 
 
 @pytest.mark.parametrize("variables", [{}, {"ROCM_STACK_SELFTEST": "require"}], ids=str)
+@pytest.mark.full_for("^conda.*require")
 def test_a_healthy_install_shows_both_checks(install, variables):
     result = install(KERNELS, **variables)
     result.assert_succeeded(f"{LIBRARY}: linkage passed", f"{KERNELS}: matmul passed")
     assert "skipped" not in result.output
 
 
+@pytest.mark.full_for("^conda")
 def test_a_missing_library_fails(install, prefix):
     (prefix / "lib/libhsa-runtime64.so.1").unlink()
     install(LIBRARY).assert_failed("linkage FAILED", "libhsa-runtime64.so.1", "rocr-runtime")
 
 
+@pytest.mark.full_for("^conda")
 def test_a_library_from_outside_the_environment_fails(install, prefix, outside_library):
     (prefix / "lib" / outside_library.name).unlink()
     result = install(LIBRARY, LD_LIBRARY_PATH=str(outside_library.parent))
     result.assert_failed("linkage FAILED", str(outside_library))
 
 
+@pytest.mark.full_for("^conda")
 def test_a_preload_is_not_judged(install, outside_library):
     result = install(LIBRARY, LD_PRELOAD=str(outside_library))
     result.assert_succeeded(f"{LIBRARY}: linkage passed")
@@ -148,6 +152,7 @@ def test_a_preload_is_not_judged(install, outside_library):
 @pytest.mark.parametrize(
     ("fault", "words"), [("wrong-result", "hipblasSgemm"), ("crash", "crashed")]
 )
+@pytest.mark.full_for("^conda-crash")
 def test_a_wrong_or_crashing_matmul_fails_and_is_remembered_if_it_stays(
     install, prefix, fault, words
 ):
@@ -157,6 +162,7 @@ def test_a_wrong_or_crashing_matmul_fails_and_is_remembered_if_it_stays(
     assert [words in text for text in remembered(prefix).values()] == [True] * stays
 
 
+@pytest.mark.full_for("^conda")
 def test_a_hanging_matmul_fails_and_leaves_no_process(install, prefix):
     variables = {"ROCM_STACK_SELFTEST_TIMEOUT": "3", "MARK": str(prefix)}
     result = install(KERNELS, gpus="gfx1100 --fault hang", **variables)
@@ -171,6 +177,7 @@ def test_a_failed_reinstall_keeps_the_installed_package(install):
 
 
 @pytest.mark.parametrize("situation", SKIPS)
+@pytest.mark.full_for("^conda-(?!no GPU)")
 def test_a_matmul_that_cannot_run_is_skipped_with_the_reason(install, situation):
     gpus, reason = SKIPS[situation]
     result = install(KERNELS, gpus=gpus)
@@ -178,6 +185,7 @@ def test_a_matmul_that_cannot_run_is_skipped_with_the_reason(install, situation)
     assert "matmul passed" not in result.output
 
 
+@pytest.mark.full_for("^conda")
 def test_off_runs_no_check(install, tmp_path):
     trace = tmp_path / "trace"
     result = install(KERNELS, gpus=f"gfx1100 --trace {trace}", ROCM_STACK_SELFTEST="off")
@@ -193,12 +201,14 @@ def test_warn_shows_a_failure_installs_and_remembers_it(install, prefix):
     assert list(remembered(prefix)) == ["gfx1100-0000:03:00"]
 
 
+@pytest.mark.full_for("^conda")
 def test_require_turns_a_skip_into_a_failure(install):
     gpus, reason = SKIPS["no GPU"]
     result = install(KERNELS, gpus=gpus, ROCM_STACK_SELFTEST="require")
     result.assert_failed(reason, "FAILED", "ROCM_STACK_SELFTEST=require")
 
 
+@pytest.mark.full_for("^conda")
 def test_a_bad_mode_fails_and_names_the_good_ones(install):
     result = install(LIBRARY, ROCM_STACK_SELFTEST="maybe")
     result.assert_failed("ROCM_STACK_SELFTEST=maybe", "off, warn or require")

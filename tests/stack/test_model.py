@@ -36,6 +36,7 @@ assert not libstdcxx.startswith(sys.prefix), libstdcxx
 
 
 @pytest.mark.parametrize("gpus", ["gfx1100,gfx1031", "gfx1031,gfx1100"])
+@pytest.mark.full_for("^gfx1100")
 def test_a_gpu_with_no_kernels_is_left_out(stack, model, trace, gpus):
     output = complete(stack, model, under=tracing(stack, gpus, trace), prompt=LONG_PROMPT)
     assert_offloaded(output, trace, device=gpus.split(",").index("gfx1100"))
@@ -44,6 +45,7 @@ def test_a_gpu_with_no_kernels_is_left_out(stack, model, trace, gpus):
 
 
 @pytest.mark.parametrize("gpus", ["gfx1100,gfx1036", "gfx1036,gfx1100", "gfx803,gfx1100"])
+@pytest.mark.full_for("^gfx1100")
 def test_an_integrated_or_legacy_gpu_does_not_disturb_the_other(stack, model, trace, gpus):
     output = complete(stack, model, under=tracing(stack, gpus, trace), prompt=LONG_PROMPT)
     assert_offloaded(output, trace, device=gpus.split(",").index("gfx1100"))
@@ -51,6 +53,7 @@ def test_an_integrated_or_legacy_gpu_does_not_disturb_the_other(stack, model, tr
 
 
 @pytest.mark.parametrize("gpus", ["gfx1100,gfx1036", "gfx1036,gfx1100"])
+@pytest.mark.full_for("^gfx1100")
 def test_an_integrated_gpu_with_kernels_gets_no_work_either(scratch_stack, model, trace, gpus):
     # Another generation's code is good enough to be loaded and traced, and takes no compile.
     relabel = Relabel("gfx1100", "gfx1036", VARIANTS.targets["gfx1036"].machine)
@@ -72,6 +75,7 @@ def test_an_integrated_gpu_with_kernels_gets_no_work_either(scratch_stack, model
 
 
 @pytest.mark.parametrize("layers", [0, -1])
+@pytest.mark.full_for("^0")
 def test_with_only_such_a_gpu_a_long_prompt_runs_on_the_cpu(stack, model, trace, layers):
     under = tracing(stack, "gfx1036", trace)
     output = complete(stack, model, under=under, layers=layers, prompt=LONG_PROMPT, verbose=False)

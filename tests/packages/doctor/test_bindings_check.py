@@ -88,6 +88,7 @@ def test_a_python_that_does_not_start_is_named(stack):
 
 
 @pytest.mark.parametrize("same_version", [False, True])
+@pytest.mark.full_for("True")
 def test_the_repair_after_pip_has_overwritten_ours_works(
     scratch_stack, channel, tmp_path, same_version
 ):

@@ -1,5 +1,6 @@
 """Running commands on the virtual GPU, and compiling programs for it."""
 
+import hashlib
 import json
 import subprocess
 from collections.abc import Callable
@@ -8,6 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+
+import user
+from rocm_stack.system.cache import Cache, locked
 
 
 @dataclass(frozen=True)
@@ -39,14 +43,25 @@ def vgpu(stack: Path, tmp_path: Path) -> Callable[..., Run]:
 
 @pytest.fixture(scope="session")
 def compile_hip(dev: Path, tmp_path_factory: pytest.TempPathFactory) -> Callable[..., Path]:
-    """Compiles one of programs/ for the given targets."""
+    """Compiles one of programs/ for the given targets, once for each source and compiler."""
+    sources = Path(__file__).parent / "programs"
+    inputs = [
+        sorted(file.name for file in dev.glob("conda-meta/*.json")),
+        [file.read_bytes() for file in sorted(sources.glob("*.h*"))],
+    ]
 
     def run(name: str, targets: list[str], *flags: str) -> Path:
-        source = Path(__file__).parent / "programs" / f"{name}.hip"
-        output = tmp_path_factory.mktemp("hip") / name
-        arches = [f"--offload-arch={target}" for target in targets]
-        command = [dev / "bin/hipcc", "-O2", "-std=c++17", *arches, *flags, source, "-o", output]
-        subprocess.run([str(word) for word in command], check=True)
-        return output
+        options = ["-O2", "-std=c++17", *(f"--offload-arch={gfx}" for gfx in targets), *flags]
+        key = hashlib.sha256(repr([inputs, options]).encode()).hexdigest()[:12]
+        kept = Cache.from_environment().root / f"test/programs/{name}-{key}.o"
+        with locked(kept.with_suffix(".lock"), name):
+            if not kept.exists():
+                new = kept.with_suffix(".new")
+                user.run(dev / "bin/hipcc", *options, "-c", sources / f"{name}.hip", "-o", new)
+                new.replace(kept)
+        # Linked each time, since it finds its libraries in this run's environment.
+        program = tmp_path_factory.mktemp("hip") / name
+        user.run(dev / "bin/hipcc", *options, kept, "-o", program)
+        return program
 
     return run

@@ -98,6 +98,7 @@ def test_a_relabelled_target_gets_the_tuned_kernels_of_its_origin(blas, gpus, tr
     ("rocm", "gpus"),
     [c for pair in PAIRS for order in (pair, pair[::-1]) for c in each_version(*order)],
 )
+@pytest.mark.full_for("-(?!gfx1100-gfx1031|gfx1036-gfx1031|gfx1030-gfx908)gfx[0-9a-f]+-gfx")
 def test_two_gpus_each_get_their_own_tuned_code_and_the_right_result(blas, gpus, trace):
     under = on_virtual(blas, ",".join(gpus), "--trace", trace)
     bare(*under, blas / "bin/python", CHECK_BLAS, blas)

@@ -67,6 +67,7 @@ def test_rocblas_initialize_then_exits_and_does_not_abort(gemm):
 
 @pytest.mark.parametrize("chip", ["gfx1031", "gfx1103", "gfx1101"])
 @pytest.mark.parametrize("variable", ["HSA_OVERRIDE_GFX_VERSION", "HSA_OVERRIDE_GFX_VERSION_1"])
+@pytest.mark.full_for("6[.]4")
 def test_no_kernel_runs_under_an_override_to_another_chips_code(gemm, trace, chip, variable):
     result = gemm(chip, **{variable: "11.0.0"})
     assert_refused(result, f"Fix: unset {variable}, and conda install rocm-{chip}")
@@ -77,6 +78,7 @@ def test_an_override_spares_the_gpu_that_really_is_that_target(gemm):
     assert_right(gemm("gfx1100,gfx1036", HSA_OVERRIDE_GFX_VERSION="11.0.0"))
 
 
+@pytest.mark.full_for("6[.]4")
 def test_a_gpu_that_failed_its_self_test_is_refused_until_it_passes(gemm, blas):
     doctor = blas / "bin/rocm-doctor", "matmul"
     faulty = on_virtual(blas, "gfx1100,gfx1100", "--fault=wrong-result=0")
@@ -113,6 +115,7 @@ def test_a_leftover_tensile_path_is_named_and_ignored(gemm):
     ],
 )
 @pytest.mark.parametrize("damage", DAMAGES)
+@pytest.mark.full_for("6[.]4")
 def test_a_damaged_tensile_file_is_named(gemm, blas, pattern, package, damage):
     file = next(blas.glob(f"lib/rocblas/*/library/{pattern}"))
     spoil(file, damage)
@@ -120,6 +123,7 @@ def test_a_damaged_tensile_file_is_named(gemm, blas, pattern, package, damage):
 
 
 @pytest.mark.parametrize("name", ["libhipblas.so.?", "../lib/rocblas/../libhipblas.so.?"])
+@pytest.mark.full_for("6[.]4")
 def test_damage_is_seen_when_python_loads_the_library_by_name(gemm, blas, name):
     spoil(next(blas.glob("lib/rocblas/*/library/*_gfx1100.co")), "flipped")
     found = name.replace("?", next(blas.glob("lib/libhipblas.so.?")).name[-1])
@@ -135,12 +139,14 @@ def test_damage_is_seen_when_python_loads_the_library_by_name(gemm, blas, name):
         ("lib/hip-kernels/gfx1100/librocblas.pack", "rocblas-tensile-gfx1100"),
     ],
 )
+@pytest.mark.full_for("6[.]4")
 def test_what_a_killed_install_left_out_is_named(gemm, blas, file, package):
     (blas / file).unlink()
     assert_refused(gemm(), f"{file} is missing", f"Fix: conda install --force-reinstall {package}")
 
 
 @pytest.mark.parametrize("name", ["env [1]", "what? *", "back\\slash"])
+@pytest.mark.full_for("6[.]4")
 def test_no_sign_in_the_prefix_is_taken_for_a_pattern(blas, name):
     with scratch_copy(blas, blas.with_name(name)) as prefix:
         result = bare(*on_virtual(blas, "gfx1100"), prefix / "bin/python", ONE_GEMM)
@@ -148,6 +154,7 @@ def test_no_sign_in_the_prefix_is_taken_for_a_pattern(blas, name):
 
 
 @pytest.mark.parametrize("setting", ["exec <&-", "exec 2>&-", "trap '' CHLD", "ulimit -n 64"])
+@pytest.mark.full_for("6[.]4")
 def test_a_gemm_is_right_in_odd_surroundings(gemm, setting):
     assert_right(gemm(within=("/bin/bash", "-c", f'{setting}; exec "$@"', "-")))
 

@@ -80,6 +80,7 @@ def gemm(stack, *arguments, **variables):
 @ORDERS
 @SCOPES
 @pytest.mark.parametrize("naming", ["private", "its own"])
+@pytest.mark.full_for("its own.*after")
 def test_a_gemm_in_that_process_is_right(stack, bundle, naming, scope, order):
     result = gemm(stack, f"--{order}", "guest", **bundle(naming, scope))
     assert (result.returncode, RIGHT in result.stdout) == (0, True), result.stdout
@@ -113,6 +114,7 @@ def test_with_all_our_sonames_before_ours_both_paths_are_named(stack, bundle, sc
 
 
 @pytest.mark.parametrize("naming", ["private", "its own"])
+@pytest.mark.full_for("private")
 def test_the_model_is_offloaded_after_it(stack, bundle, model, trace, naming):
     variables, under = bundle(naming, "RTLD_GLOBAL"), tracing(stack, "gfx1100", trace)
     assert_offloaded(

@@ -47,6 +47,7 @@ def test_every_recipe_exports_and_renders(real_recipes, builder):
 
 @pytest.mark.builder
 @pytest.mark.parametrize("builder", BUILDERS)
+@pytest.mark.full
 def test_another_builder_makes_the_named_recipe_and_takes_the_rest_as_built(
     checkout, builder, tmp_path
 ):

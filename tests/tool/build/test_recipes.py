@@ -31,6 +31,7 @@ def changed_by(checkout, path, edit):
         ("variants/rocm-7.2.yaml", set()),
     ],
 )
+@pytest.mark.full_for("^(src|variants|packages/vgpu)/")
 def test_an_edit_changes_exactly_the_packages_that_it_reaches(real_recipes, path, expected):
     assert changed_by(real_recipes, path, lambda text: text + "\n# a comment\n") == expected
 
@@ -102,14 +103,8 @@ def test_a_relabelled_target_compiles_nothing_of_its_own():
     assert "hipcc" in packages["ggml-hip-gfx1030"].needs - packages["ggml-hip-gfx1031"].needs
 
 
-def _each_recipe():
-    """CI takes a library's kernels, and a package of our own files."""
-    for file in RECIPES:
-        in_ci = file.parent.name in ("library-kernels", "rocm-doctor")
-        yield pytest.param(file.parent.name, marks=[] if in_ci else [pytest.mark.full])
-
-
-@pytest.mark.parametrize("name", [*_each_recipe()])
+@pytest.mark.parametrize("name", [file.parent.name for file in RECIPES])
+@pytest.mark.full_for("^(?!hipblas$)")
 def test_plain_rattler_build_works_after_fetch(channel, tmp_path, name):
     run(ROOT / "scripts/rocm-stack", "fetch", "--rocm", "7.2")
     run(
