@@ -126,8 +126,11 @@ def _audit(args: argparse.Namespace, variants: Variants, cache: Cache) -> int:
 
 
 def _fetch(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
-    sources.fetch(variants, cache, variants.select_rocm(args.rocm), args.debian_mirror, verify=True)
-    say(f"The sources are in {cache.downloads}.")
+    versions = variants.select_rocm(args.rocm)
+    sources.fetch(variants, cache, versions, args.debian_mirror, verify=True)
+    if args.export:
+        sources.export_mirror(variants, cache, versions, args.export)
+    say(f"The sources are in {args.export or cache.downloads}.")
 
 
 def _lock(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:

@@ -47,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary)
         if mirror:
             command.add_argument(
-                "--debian-mirror", metavar="URL", help="remembered (default: apt's mirror)"
+                "--debian-mirror", metavar="URL", help="tried first, and remembered"
             )
         return command
 
@@ -144,6 +144,9 @@ def _parser() -> argparse.ArgumentParser:
 
     command = add("fetch", "download the locked sources")
     command.add_argument("--rocm", metavar="R,...", default="all", help="(default: all)")
+    command.add_argument(
+        "--export", type=_path, metavar="DIR", help="also write them as a folder that is a mirror"
+    )
 
     command = add("lock", "refresh the lock from Debian's and PyPI's indexes")
     command.add_argument("--rocm", metavar="R,...", default="all", help="(default: all)")
