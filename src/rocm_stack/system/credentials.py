@@ -12,7 +12,7 @@ from urllib.parse import unquote
 UNWRAPPED = {"NO_GRAPHICS": "1"}
 _MASK = "***"
 # A password that nobody percent-encoded may hold a slash or an @. A port is no password.
-_LOGIN = re.compile(r'(?:https?|ftp|socks\w*)://([^/\s":]*:(?!\d+\b)[^\s"]*|[^/\s"]+)@', re.I)
+_LOGIN = re.compile(r'(?:https?|ftp|file|socks\w*)://([^/\s":]*:(?!\d+\b)[^\s"]*|[^/\s"]+)@', re.I)
 # conda's form. A forum's /t/title/123 is not one.
 _TOKEN = re.compile(r'https?://[^\s"]*?/t/([^/\s"]+)/(?!\d+\b)', re.I)
 _QUERY = re.compile(
@@ -67,7 +67,8 @@ def has_credentials(text: str) -> bool:
 def without_credentials(url: str) -> str:
     """Also without its query, and also where the URL is too malformed to parse."""
     if url.startswith(("file:", "/")):
-        return url
+        # In a path, an @ or a ? is a part of a name.
+        return re.sub(r"(?s)^file://([^/]*:.*|[^/]*)@", "file://", url)
     url = re.sub(r"(?s)^([a-zA-Z+]+://)?.*@", r"\1", url).partition("?")[0]
     return re.sub(r"/t/[^/]+(?=/)", "", url)
 
