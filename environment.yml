@@ -9,6 +9,7 @@ dependencies:
   - gnupg>=2.5
   # Or gnupg brings an old one, whose library overwrites Python's.
   - sqlite>=3.45
+  - packageurl-python>=0.17.6
   - packaging
   - pip
   - psutil

@@ -11,6 +11,9 @@ from rocm_stack.config.variants import Variants
 from rocm_stack.system.cache import Cache
 from user import LAUNCHER, ROOT, run, scratch_copy
 
+# No test may fall back on Debian's own servers, in this process or in one that it starts.
+os.environ.update(ROCM_STACK_DEBIAN_FALLBACK="off", ROCM_STACK_DEBIAN_SNAPSHOT="off")
+
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 

@@ -1,4 +1,4 @@
-"""Gets indexes and packages from a Debian mirror."""
+"""Gets indexes and packages from Debian's mirrors."""
 
 import gzip
 import lzma
@@ -10,9 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import TextIO, cast
 
 from rocm_stack.sources.debian_index import PackageList, parse_in_release, read_suite
-from rocm_stack.sources.download import MismatchError, Remote, download, download_source
-from rocm_stack.sources.lock_file import RUN_LOCK, Deb, Suite
-from rocm_stack.sources.mirror import WHAT_TO_PASS, Mirror, choose_mirror, remember
+from rocm_stack.sources.download import MismatchError, Remote, download
+from rocm_stack.sources.lock_file import Deb, Suite
+from rocm_stack.sources.mirror import WHAT_TO_PASS, Mirror, mirrors, remember, require_any
+from rocm_stack.sources.search import Search
 from rocm_stack.sources.signatures import (
     KEYRING_PACKAGE,
     KEYS_FILE,
@@ -23,26 +24,15 @@ from rocm_stack.sources.signatures import (
 from rocm_stack.sources.store import partial_folder
 from rocm_stack.sources.transport import Client, NotFoundError
 from rocm_stack.system.cache import Cache
+from rocm_stack.system.console import say
 from rocm_stack.system.errors import StackError
 
 
 def fetch_debs(dates: Mapping[Deb, str], cache: Cache, debian_mirror: str | None) -> None:
     """Download the keys of `dates`, whose values are the days that they were locked."""
-    mirror = choose_mirror(debian_mirror, cache)
+    search = Search(mirrors(debian_mirror, cache), cache)
     for deb, date in dates.items():
-        with mirror.serving(f"{deb.package} {deb.version}"):
-            try:
-                download_source(Client(), f"{mirror.url}/{deb.path}", deb, cache)
-            except NotFoundError:
-                # A mistyped URL also gives "not found", and needs other advice.
-                _in_release(mirror, deb.suite)
-                raise StackError(
-                    f"{deb.package} {deb.version}, locked on {date}, is not on the Debian mirror "
-                    f"{mirror}. Mirrors drop a version when a newer one arrives.",
-                    f"pass --debian-mirror with a snapshot of Debian from {date}, "
-                    f"or {RUN_LOCK} to move to the current packages.",
-                ) from None
-        remember(mirror, cache)
+        search.fetch_deb(deb, date)
 
 
 def read_suites(
@@ -52,12 +42,31 @@ def read_suites(
     cache: Cache,
     debian_mirror: str | None,
     lists_to: Path | None = None,
+    fall_back: bool = True,
 ) -> dict[str, Suite]:
     """What each suite has of the packages called `names`, as signed by a trusted key.
 
     The folder `lists_to` gets each suite's whole list, for `open_list`.
     """
-    mirror = choose_mirror(debian_mirror, cache)
+    found = require_any(mirrors(debian_mirror, cache))
+    # Another mirror may hold other versions, so one that was just named is not passed over.
+    *others, last = found if fall_back and not debian_mirror else found[:1]
+    for mirror in others:
+        try:
+            return _read_suites(mirror, suites, names, trusted, cache, lists_to)
+        except StackError as error:
+            say(f"{str(error).splitlines()[0]} Trying the next mirror.")
+    return _read_suites(last, suites, names, trusted, cache, lists_to)
+
+
+def _read_suites(
+    mirror: Mirror,
+    suites: Sequence[str],
+    names: Collection[str],
+    trusted: Collection[str],
+    cache: Cache,
+    lists_to: Path | None,
+) -> dict[str, Suite]:
     releases = {suite: _in_release(mirror, suite) for suite in suites}
     with TemporaryDirectory(dir=partial_folder(cache)) as folder:
         scratch, wanted = Path(folder), {*names, KEYRING_PACKAGE}
@@ -70,13 +79,15 @@ def read_suites(
                 _require_signed(listing, text, suite)
             except SignatureError as error:
                 raise StackError(
-                    f"The index of {suite} on the Debian mirror {mirror} cannot be trusted: "
+                    f"The index of {suite} on {mirror} cannot be trusted: "
                     f"{error}. Nothing was changed.",
                     "pass another --debian-mirror. If Debian has a new archive key, add its "
                     f"fingerprint to {KEYS_FILE}.",
                 ) from None
-            if lists_to:
+        if lists_to:
+            for suite, (_, listing) in releases.items():
                 shutil.move(_list_file(scratch, suite, listing), lists_to)
+    say(f"The indexes came from {mirror}.")
     remember(mirror, cache)
     return found
 
@@ -138,6 +149,6 @@ def _in_release(mirror: Mirror, suite: str) -> tuple[bytes, PackageList]:
             return message, parse_in_release(message)
         except (NotFoundError, KeyError, ValueError):
             raise StackError(
-                f"{mirror} is not a Debian mirror with the suite {suite}: it has no usable {path}.",
+                f"Cannot find the suite {suite} on {mirror}: it has no usable {path}.",
                 f"pass {WHAT_TO_PASS}, or correct debian_suites in the variant file.",
             ) from None

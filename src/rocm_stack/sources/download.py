@@ -10,7 +10,7 @@ from rich import progress
 from rich.filesize import decimal
 
 from rocm_stack.sources.lock_file import Source
-from rocm_stack.sources.store import is_cached, partial_folder, size_of
+from rocm_stack.sources.store import is_cached, partial_file, size_of
 from rocm_stack.sources.transport import Client, TooLargeError
 from rocm_stack.system.cache import Cache, locked
 from rocm_stack.system.console import console, say
@@ -32,23 +32,29 @@ class Remote:
     sha256: str | None
 
 
-def download_source(client: Client, url: str, source: Source, cache: Cache) -> None:
+def download_source(
+    client: Client, url: str, source: Source, cache: Cache, announce: bool = True
+) -> bool:
+    """False if another command has got the file meanwhile."""
     name = f"{source.package} {source.version}"
     path = cache.downloads / source.cached_name
-    part = partial_folder(cache) / source.sha256
+    part = partial_file(cache, source)
     with locked(part.with_suffix(".lock"), f"the download of {name}"):
         if is_cached(cache, source, verify=True):
-            return
+            return False
         if path.exists():
             say(f"The cached copy of {name} is damaged.")
             path.unlink()
-        download(client, Remote(name, url, source.size, source.sha256), part)
+        download(client, Remote(name, url, source.size, source.sha256), part, announce)
         part.replace(path)
+    return True
 
 
-def download(client: Client, remote: Remote, part: Path) -> None:
+def download(client: Client, remote: Remote, part: Path, announce: bool = True) -> None:
     """Complete the file `part`. Its bytes survive an interruption, but not a mismatch."""
     resumed = size_of(part) > 0
+    if announce:
+        say_downloading(remote.name, remote.size, size_of(part))
     try:
         with _progress(remote, size_of(part)) as show:
             _append(client, remote, part, show)
@@ -58,7 +64,12 @@ def download(client: Client, remote: Remote, part: Path) -> None:
         if not resumed:
             raise
         # The fault may lie in the bytes that an earlier run left.
-        download(client, remote, part)
+        download(client, remote, part, announce)
+
+
+def say_downloading(name: str, size: int | None, done: int) -> None:
+    resuming = f", resuming at {decimal(done)}" if done else ""
+    say(f"Downloading {name}{f' ({decimal(size)})' if size else ''}{resuming}")
 
 
 def _append(client: Client, remote: Remote, part: Path, show: Callable[[int], None]) -> None:
@@ -83,9 +94,6 @@ def _verify(remote: Remote, part: Path) -> None:
 
 @contextmanager
 def _progress(remote: Remote, done: int) -> Iterator[Callable[[int], None]]:
-    size = f" ({decimal(remote.size)})" if remote.size else ""
-    resuming = f", resuming at {decimal(done)}" if done else ""
-    say(f"Downloading {remote.name}{size}{resuming}")
     if not console.is_terminal:
         yield lambda _: None
         return

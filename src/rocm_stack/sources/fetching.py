@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from rocm_stack.config.variants import Variants
-from rocm_stack.sources.lock_file import Source, read_lock
-from rocm_stack.sources.store import is_cached, writing_to_cache
+from rocm_stack.sources.lock_file import Deb, Source, read_lock
+from rocm_stack.sources.store import is_cached, partial_file, size_of, writing_to_cache
 from rocm_stack.sources.variant_keys import require_in_step
 from rocm_stack.system.cache import Cache
 
@@ -21,24 +21,53 @@ def fetch(
 
     A cached file is judged by its size, and with `verify` by its checksum too.
     """
+    missing = _missing(variants, cache, rocm_versions, only, verify)
+    if not missing:
+        return
+
+    from rocm_stack.sources.mirror import mirrors
+    from rocm_stack.sources.search import Search
+
+    with writing_to_cache(cache, sum(source.size for source in missing)):
+        search = Search(mirrors(debian_mirror, cache), cache)
+        for source, date in missing.items():
+            if isinstance(source, Deb):
+                search.fetch_deb(source, date)
+            else:
+                search.fetch_sdist(source)
+
+
+def missing_bytes(
+    variants: Variants,
+    cache: Cache,
+    rocm_versions: Sequence[str],
+    only: Collection[str] | None = None,
+) -> int:
+    """What `fetch` would download. Judged by sizes alone, so it reads no file and no network."""
+    missing = _missing(variants, cache, rocm_versions, only, verify=False)
+    return sum(max(0, source.size - size_of(partial_file(cache, source))) for source in missing)
+
+
+def locked_sources(variants: Variants, rocm_versions: Sequence[str]) -> dict[Source, str]:
+    """Each file once, with a day on which Debian had it, if it is Debian's."""
     lock = read_lock(variants.root)
     for rocm in rocm_versions:
         require_in_step(lock, variants, rocm)
-
-    def is_needed(source: Source) -> bool:
-        return (only is None or source.sha256 in only) and not is_cached(cache, source, verify)
-
     releases = [lock.rocm[rocm] for rocm in rocm_versions]
-    debs = {deb: r.date for r in releases for deb in r.debs.values() if is_needed(deb)}
-    sdists = [lock.sdist] if is_needed(lock.sdist) else []
-    if not debs and not sdists:
-        return
+    # Two suites may list one file.
+    debs = {deb.sha256: (deb, r.date) for r in releases for deb in r.debs.values()}
+    return dict([*debs.values(), (lock.sdist, "")])
 
-    from rocm_stack.sources.debian_archive import fetch_debs
-    from rocm_stack.sources.python_index import fetch_sdist
 
-    with writing_to_cache(cache, sum(deb.size for deb in debs) + sum(s.size for s in sdists)):
-        if debs:
-            fetch_debs(debs, cache, debian_mirror)
-        for sdist in sdists:
-            fetch_sdist(sdist, cache)
+def _missing(
+    variants: Variants,
+    cache: Cache,
+    rocm_versions: Sequence[str],
+    only: Collection[str] | None,
+    verify: bool,
+) -> dict[Source, str]:
+    return {
+        source: date
+        for source, date in locked_sources(variants, rocm_versions).items()
+        if (only is None or source.sha256 in only) and not is_cached(cache, source, verify)
+    }

@@ -19,6 +19,8 @@ RUN_LOCK = "run `scripts/rocm-stack lock`"
 _HEADER = "# Written by `rocm-stack lock`; do not edit. See docs/building.md.\n"
 # It becomes a file name in the cache.
 _Sha256 = Annotated[str, matching(r"[0-9a-f]{64}", "64 hex digits")]
+# It becomes a path in an exported folder.
+_PoolPath = Annotated[str, matching(r"pool(/[^/.][^/]*)+", "a path under pool/")]
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Deb:
     package: str
     version: str
     suite: str
-    path: str
+    path: _PoolPath
     size: Whole
     sha256: _Sha256
 
@@ -48,6 +50,11 @@ class Sdist:
     @property
     def cached_name(self) -> str:
         return f"{self.sha256}.tar.gz"
+
+    @property
+    def path(self) -> str:
+        """In an exported folder. The name is one that pip's find-links knows too."""
+        return f"sdist/{self.package.replace('-', '_')}-{self.version}.tar.gz"
 
 
 Source = Deb | Sdist

@@ -18,6 +18,7 @@ from rocm_stack.sources.store import partial_folder, size_of
 from rocm_stack.sources.transport import Client, NotFoundError, Page, TransferError
 from rocm_stack.sources.vendored import vendored_versions
 from rocm_stack.system.cache import Cache
+from rocm_stack.system.console import say
 from rocm_stack.system.credentials import without_credentials
 from rocm_stack.system.errors import StackError, UsageError
 from rocm_stack.system.files import sha256_of
@@ -58,7 +59,8 @@ def fetch_sdist(sdist: Sdist, cache: Cache) -> None:
         )
     offer = max(offers, key=lambda offer: (offer.sha256 == sdist.sha256, offer.sha256 is None))
     with _serving(name, offer.url):
-        download_source(listing.client, offer.url, sdist, cache)
+        if download_source(listing.client, offer.url, sdist, cache, announce=False):
+            say(f"Served by pip's indexes ({listing.places}).")
 
 
 def choose_sdist(version: str | None, locked: Sdist | None, cache: Cache) -> Sdist:

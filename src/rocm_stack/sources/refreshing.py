@@ -54,7 +54,9 @@ def refresh_lock(
     with writing_to_cache(cache), locked(cache.root / "sources.lock", LOCK_FILE):
         old = read_lock(variants.root) if (variants.root / LOCK_FILE).exists() else None
         releases = dict(old.rocm) if old else {}
-        suites = read_suites(suite_names, packages, trusted, cache, debian_mirror)
+        suites = read_suites(
+            suite_names, packages, trusted, cache, debian_mirror, fall_back=not day
+        )
         for name, suite in suites.items():
             _require_unexpired(name, suite, day)
         losses: list[str] = []

@@ -20,10 +20,14 @@ def partial_folder(cache: Cache) -> Path:
     return cache.downloads / "partial"
 
 
+def partial_file(cache: Cache, source: Source) -> Path:
+    return partial_folder(cache) / source.sha256
+
+
 def size_of(path: Path) -> int:
     try:
         return path.stat().st_size
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return 0
 
 

@@ -10,25 +10,26 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, Self
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import requests
-from requests.adapters import HTTPAdapter
 from urllib3 import HTTPResponse, Retry
 from urllib3.exceptions import HTTPError, InvalidHeader
 
+from rocm_stack.sources.pace import LEAST_BYTES, PacedAdapter, TooSlowError
 from rocm_stack.system.console import say
 from rocm_stack.system.credentials import without_credentials
 
 TIMEOUTS = (15.0, 60.0)  # seconds to connect, and between two reads
-LONGEST_WAIT = 120  # seconds, whatever Retry-After asks for
+LONGEST_WAIT = 120  # seconds; a server that asks for more is given up
+MOST_WAITS = 8  # for one request
 
 _ANYTHING = "*/*"
 _BLOCK = 1 << 16
 _LARGEST_PAGE = 1 << 25
-_NETWORK_ERRORS = (OSError, HTTPException, HTTPError)
+_NETWORK_ERRORS = (OSError, HTTPException, HTTPError, TooSlowError)
 
 
 class TransferError(Exception):
@@ -44,18 +45,34 @@ class TooLargeError(TransferError):
 
 
 class _Retry(Retry):
+    """A server that throttles is working, so it gets more tries than one that fails."""
+
     def parse_retry_after(self, retry_after: str) -> float:
         try:
-            seconds = min(super().parse_retry_after(retry_after), LONGEST_WAIT)
+            return super().parse_retry_after(retry_after)
         except (InvalidHeader, OverflowError, ValueError):
             return 0  # The usual pause follows.
-        say(f"The server is busy. Trying again in {seconds:.0f} s.")
-        return seconds
+
+    def get_backoff_time(self) -> float:
+        return min(self.backoff_factor * 2.0 ** (len(self.history) - 1), LONGEST_WAIT)
+
+    def increment(self, *args: Any, **kwargs: Any) -> Self:
+        retries, response = self, kwargs.get("response")
+        asked = self.get_retry_after(response) if response else None
+        if asked and asked > LONGEST_WAIT:
+            raise TransferError(f"it is busy, and asks for a wait of more than {LONGEST_WAIT} s")
+        is_throttled = asked or (response and response.status == HTTPStatus.TOO_MANY_REQUESTS)
+        if is_throttled:
+            retries = self.new(total=(self.total or 0) + 1 if len(self.history) < MOST_WAITS else 0)
+        retries = Retry.increment(retries, *args, **kwargs)
+        if is_throttled:
+            say(f"The server is busy. Trying again in {asked or retries.get_backoff_time():.0f} s.")
+        return retries
 
 
 RETRIES = _Retry(
     total=2,
-    backoff_factor=2,
+    backoff_factor=1,
     status_forcelist={HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS, *range(500, 600)},
     raise_on_status=False,
 )
@@ -118,9 +135,11 @@ class Client:
                         file.write(block)
                         show(file.tell())
                     return response
+                except TooSlowError as error:
+                    raise TransferError(error) from None
                 except HTTPError as error:
-                    # A try that got further than any before it does not count against the limit.
-                    if resume and file.tell() > furthest:
+                    # Tries that make real progress do not count against the limit.
+                    if resume and file.tell() >= furthest + LEAST_BYTES:
                         retries, furthest = RETRIES, file.tell()
                     if not retries.total:
                         raise TransferError(_reason(error)) from None
@@ -133,12 +152,12 @@ class Client:
             with _local_file(url) as response:
                 yield response
             return
-        headers = {"Accept": accept, "Accept-Encoding": "identity"}
+        headers = {"Accept": accept, "Accept-Encoding": "identity", "User-Agent": "rocm-stack"}
         if offset:
             headers["Range"] = f"bytes={offset}-"
         with requests.Session() as session:
             for scheme in ("http://", "https://"):
-                session.mount(scheme, HTTPAdapter(max_retries=RETRIES))
+                session.mount(scheme, PacedAdapter(max_retries=RETRIES))
             with _network_errors():
                 trusted = {urlsplit(url).hostname, _server(url)[1]} & {*self.trusted_hosts}
                 logins = (each for each in (url, *self.logins) if _server(each) == _server(url))
@@ -170,6 +189,8 @@ def _local_file(url: str) -> requests.Response:
         raise NotFoundError(error.strerror) from None
     except OSError as error:
         raise TransferError(error.strerror) from None
+    except ValueError:
+        raise TransferError("its URL is not valid") from None
     return response
 
 

@@ -1,4 +1,4 @@
-"""What the tests and benchmarks fetch or make once, and keep in the cache."""
+"""What few commands need, and so is fetched or made on first use and kept in the cache."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,9 +9,9 @@ from rocm_stack.system.process import output_of
 from rocm_stack.system.scratch import scratch
 
 
-def cached(cache: Cache, name: str, make: Callable[[Path], object]) -> Path:
-    path = cache.root / "test" / name
-    with locked(path.parent / ".lock", "the tests' downloads"):
+def cached(cache: Cache, name: str, make: Callable[[Path], object], under: str = "test") -> Path:
+    path = cache.root / under / name
+    with locked(path.parent / ".lock", str(path.parent)):
         if not path.exists():
             say(f"Fetching {name} (once)")
             with scratch(path.with_name("partial")) as folder:
@@ -20,7 +20,7 @@ def cached(cache: Cache, name: str, make: Callable[[Path], object]) -> Path:
     return path
 
 
-def pip_folder(cache: Cache, prefix: Path, *specs: str) -> Path:
+def pip_folder(cache: Cache, prefix: Path, *specs: str, under: str = "test") -> Path:
     """A folder with these packages as pip installs them, for that environment's Python."""
     pip = prefix / "bin/python", "-m", "pip", "install", "--no-compile"
-    return cached(cache, specs[0], lambda folder: output_of([*pip, "--target", folder, *specs]))
+    return cached(cache, specs[0], lambda new: output_of([*pip, "--target", new, *specs]), under)

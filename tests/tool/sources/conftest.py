@@ -1,44 +1,82 @@
 import os
 import shutil
 import socket
+import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from rocm_stack.sources import mirror, python_index, transport
-from rocm_stack.sources.pip_settings import parse_pip_settings, read_pip_settings
+from rocm_stack.sources.pip_settings import PipSettings, parse_pip_settings, read_pip_settings
+from rocm_stack.sources.snapshot import SNAPSHOT_VARIABLE
+from rocm_stack.sources.transport import RETRIES
 from tool.sources.small_world import REPOSITORY, Server, World
+
+_KEPT = (mirror.FALLBACK_VARIABLE, SNAPSHOT_VARIABLE)
+
+
+def _pip_variables() -> PipSettings:
+    """As pip lists them. Starting it would be most of a test's time."""
+    variables = {name[4:]: value for name, value in os.environ.items() if name.startswith("PIP_")}
+    lines = (f":env:.{name.lower().replace('_', '-')}={v!r}" for name, v in variables.items())
+    return parse_pip_settings("\n".join(lines))
+
+
+@contextmanager
+def _cut_off(folder: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[World]:
+    """From this machine's mirrors and proxies."""
+    for name in os.environ.keys() - _KEPT:
+        if name.startswith(("PIP_", "ROCM_STACK_")) or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    world = World(folder, Server(folder / "served"))
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("PIP_INDEX_URL", f"{world.server.url}/simple")
+    monkeypatch.setenv("PYTHONPATH", str(REPOSITORY / "src"))
+    monkeypatch.setattr(mirror, "ETC", folder / "etc")
+    monkeypatch.setattr(transport, "RETRIES", transport.RETRIES.new(backoff_factor=0))
+    monkeypatch.setattr(python_index, "read_pip_settings", _pip_variables)
+    try:
+        yield world
+    finally:
+        world.server.stop()
 
 
 @pytest.fixture
 def unlocked(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[World]:
-    """Before the first `lock`, and cut off from this machine's mirrors and proxies."""
-    for name in list(os.environ):
-        if name.startswith(("PIP_", "ROCM_STACK_")) or name.lower().endswith("_proxy"):
-            monkeypatch.delenv(name)
-    world = World(tmp_path, Server(tmp_path / "served"))
-    index = f"{world.server.url}/simple"
-    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
-    monkeypatch.setenv("PIP_INDEX_URL", index)
-    monkeypatch.setenv("PYTHONPATH", str(REPOSITORY / "src"))
-    monkeypatch.setattr(mirror, "ETC", tmp_path / "etc")
-    monkeypatch.setattr(transport, "RETRIES", transport.RETRIES.new(backoff_factor=0))
-    # Starting pip is most of a test's time; `real_pip` undoes this.
-    settings = parse_pip_settings(f"global.index-url={index!r}")
-    monkeypatch.setattr(python_index, "read_pip_settings", lambda: settings)
-    world.create()
-    yield world
-    world.server.stop()
+    """Before the first `lock`."""
+    with _cut_off(tmp_path, monkeypatch) as world:
+        world.create()
+        yield world
+
+
+@pytest.fixture(scope="session")
+def locked_files(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    folder = tmp_path_factory.mktemp("world")
+    with pytest.MonkeyPatch.context() as monkeypatch, _cut_off(folder, monkeypatch) as world:
+        world.create()
+        world.lock()
+    shutil.rmtree(world.cache.root)
+    return folder
 
 
 @pytest.fixture
-def world(unlocked: World) -> World:
+def world(locked_files: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[World]:
     """A fresh clone: locked, with an empty cache."""
-    unlocked.lock()
-    shutil.rmtree(unlocked.cache.root)
-    unlocked.server.requests.clear()
-    return unlocked
+    with _cut_off(
+        shutil.copytree(locked_files, tmp_path, dirs_exist_ok=True), monkeypatch
+    ) as world:
+        yield world
+
+
+@pytest.fixture
+def slept(monkeypatch: pytest.MonkeyPatch) -> list[float]:
+    """The pauses that were asked for, with the real back-off. None is made."""
+    pauses: list[float] = []
+    monkeypatch.setattr(transport, "RETRIES", RETRIES)
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    return pauses
 
 
 @pytest.fixture

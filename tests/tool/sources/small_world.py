@@ -58,6 +58,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         server, path = self.server, unquote(urlsplit(self.path).path)
         server.requests.append((path, self.headers["Range"]))
+        server.targets.append(self.path)
         file = server.folder / (f"{path}index.html" if path.endswith("/") else path).lstrip("/")
         login = "Basic " + base64.b64encode(server.login.encode()).decode()
         with suppress(ConnectionError):
@@ -84,6 +85,16 @@ class Handler(BaseHTTPRequestHandler):
 Fault = Callable[[Handler, bytes], None]
 
 
+def busy(retry_after: str | None, status: int = 429) -> Fault:
+    def refuse(handler: Handler, _: bytes) -> None:
+        handler.send_response(status)
+        if retry_after:
+            handler.send_header("Retry-After", retry_after)
+        handler.end_headers()
+
+    return refuse
+
+
 class Server(ThreadingHTTPServer):
     """Serves a folder. Each of `faults` answers one request in place of the right answer."""
 
@@ -94,8 +105,9 @@ class Server(ThreadingHTTPServer):
         self.login = ""
         self.faults: list[Fault] = []
         self.requests: list[tuple[str, str | None]] = []
+        self.targets: list[str] = []
         self.go_on = threading.Event()
-        threading.Thread(target=self.serve_forever, args=[0.005], daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=[0.001], daemon=True).start()
 
     def stall_at(self, offset: int) -> Fault:
         def stall(handler: Handler, content: bytes) -> None:
@@ -143,6 +155,13 @@ class World:
     @property
     def cached_hip(self) -> Path:
         return self.cache.downloads / self.hip.sha256
+
+    def has_hip(self) -> bool:
+        return sha256(self.cached_hip.read_bytes()) == self.hip.sha256
+
+    def asked(self) -> list[str]:
+        """The top folder of each request, which stands for one server."""
+        return [path.split("/")[1] for path, _ in self.server.requests]
 
     def create(self) -> None:
         write(self.root / "conda_build_config.yaml", b"rocm_version: 7.2\ngfx_target: gfx1100\n")
@@ -203,7 +222,7 @@ class World:
                 member = tarfile.TarInfo(f"top/vendor/llama.cpp/{folder}CMakeLists.txt")
                 member.size = len(text)
                 archive.addfile(member, io.BytesIO(text.encode()))
-        link = f"{self.server.url}/files/{path.name}#sha256={sha256(path.read_bytes())}"
+        link = f"../../files/{path.name}#sha256={sha256(path.read_bytes())}"
         page = self.server.folder / "simple/llama-cpp-python/index.html"
         earlier = page.read_bytes() if page.exists() else b""
         write(page, earlier + f'<a href="{link}" {attributes}>{path.name}</a>\n'.encode())
@@ -226,9 +245,9 @@ class World:
         self.fetch(only=[sdist.sha256])
         return self.cache.downloads / f"{sdist.sha256}.tar.gz"
 
-    def fetch_hip_command(self, mirror: str, before: str = "") -> list[str]:
+    def fetch_hip_command(self, mirror: str) -> list[str]:
         arguments = (self.root, self.cache.root, self.hip.sha256, mirror)
-        return [sys.executable, "-c", before + _FETCH, *map(str, arguments)]
+        return [sys.executable, "-c", _FETCH, *map(str, arguments)]
 
     def values(self) -> dict[str, str]:
         return Variants.load(self.root).values("7.2")

@@ -1,19 +1,27 @@
-import os
-import pty
+import io
+import itertools
+import resource
 import shutil
+import socket
 import subprocess
+import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
+from rich.console import Console
 
-from rocm_stack.sources import transport
+from rocm_stack.config.variants import Variants
+from rocm_stack.sources import download, missing_bytes, pace, transport
 from rocm_stack.sources.lock_file import read_lock
 from rocm_stack.sources.store import partial_folder, size_of
+from rocm_stack.system.console import console
+from rocm_stack.system.credentials import redact, without_credentials
 from rocm_stack.system.errors import StackError, UsageError
-from tool.sources.small_world import Handler, World, write
+from tool.sources.small_world import Fault, Handler, World, busy, write
 from user import edit
 
 STALL = 4 * 65536
@@ -30,10 +38,6 @@ def partial_hip(world: World) -> Path:
     return partial_folder(world.cache) / world.hip.sha256
 
 
-def has_hip(world: World) -> bool:
-    return world.cached_hip.read_bytes() == world.served_hip.read_bytes()
-
-
 def test_every_source_lands_under_the_name_that_recipes_read(world: World) -> None:
     world.fetch(world.mirror)
     values = world.values()
@@ -42,7 +46,7 @@ def test_every_source_lands_under_the_name_that_recipes_read(world: World) -> No
         values["llvm_sha256"],
         values["llama_cpp_python_sha256"] + ".tar.gz",
     }
-    assert has_hip(world)
+    assert world.has_hip()
 
 
 def test_only_the_files_asked_for_are_requested(world: World) -> None:
@@ -59,7 +63,7 @@ def test_a_full_cache_needs_no_mirror_and_no_network_library(world: World) -> No
 def test_a_truncated_cached_file_heals(world: World) -> None:
     write(world.cached_hip, world.served_hip.read_bytes()[:-1])
     world.fetch_hip(world.mirror)
-    assert has_hip(world)
+    assert world.has_hip()
 
 
 def test_damage_that_keeps_the_size_heals_with_verify(world: World) -> None:
@@ -67,7 +71,7 @@ def test_damage_that_keeps_the_size_heals_with_verify(world: World) -> None:
     world.fetch_hip(world.mirror)
     assert not world.server.requests
     world.fetch_hip(world.mirror, verify=True)
-    assert has_hip(world)
+    assert world.has_hip()
 
 
 def test_a_killed_download_resumes(world: World) -> None:
@@ -77,23 +81,25 @@ def test_a_killed_download_resumes(world: World) -> None:
         child.kill()
     assert not world.cached_hip.exists()
     world.fetch_hip(world.mirror)
-    assert has_hip(world)
+    assert world.has_hip()
     assert [span for _, span in world.server.requests] == [None, f"bytes={STALL}-"]
 
 
-def test_two_commands_at_once_download_a_file_once(world: World) -> None:
+def test_two_commands_at_once_download_a_file_once(
+    world: World, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    said: list[str] = []
+    monkeypatch.setattr(console, "print", said.append)
     world.server.faults = [world.server.stall_at(STALL)]
-    command = world.fetch_hip_command(world.mirror)
-    with subprocess.Popen(command) as first:
-        wait_until(lambda: size_of(partial_hip(world)) == STALL)
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as second:
-            assert second.stderr
-            waited = any("Waiting for another" in line for line in second.stderr)
-            world.server.go_on.set()
-            second.communicate()
-    assert (waited, first.returncode, second.returncode) == (True, 0, 0)
-    assert has_hip(world)
-    assert len(world.server.requests) == 1
+    with ThreadPoolExecutor() as commands:
+        first = commands.submit(world.fetch_hip, world.mirror)
+        wait_until(lambda: bool(world.server.requests))
+        second = commands.submit(world.fetch_hip, world.mirror)
+        wait_until(lambda: any("Waiting for another" in line for line in said))
+        world.server.go_on.set()
+    assert (first.exception(), second.exception()) == (None, None)
+    assert world.has_hip()
+    assert len(world.server.requests) == sum("Served by" in line for line in said) == 1
 
 
 def test_a_connection_that_keeps_dropping_finishes_while_it_makes_progress(world: World) -> None:
@@ -102,7 +108,7 @@ def test_a_connection_that_keeps_dropping_finishes_while_it_makes_progress(world
 
     world.server.faults = [drop_at(n * 100_000) for n in range(1, 6)]
     world.fetch_hip(world.mirror)
-    assert has_hip(world)
+    assert world.has_hip()
 
 
 def test_a_server_that_cannot_resume_is_read_from_the_start(world: World) -> None:
@@ -113,7 +119,7 @@ def test_a_server_that_cannot_resume_is_read_from_the_start(world: World) -> Non
     write(partial_hip(world), world.served_hip.read_bytes()[:1000])
     world.server.faults = [ignore_range]
     world.fetch_hip(world.mirror)
-    assert has_hip(world)
+    assert world.has_hip()
     assert len(world.server.requests) == 1
 
 
@@ -121,38 +127,97 @@ def test_a_server_that_cannot_resume_is_read_from_the_start(world: World) -> Non
 def test_wrong_bytes_left_by_an_earlier_run_are_discarded(world: World, size: int) -> None:
     write(partial_hip(world), bytes(size))
     world.fetch_hip(world.mirror)
-    assert has_hip(world)
+    assert world.has_hip()
 
 
-def test_a_busy_server_is_tried_three_times(world: World) -> None:
-    world.server.faults = [lambda handler, _: handler.send_error(503)] * 5
-    with pytest.raises(StackError, match="HTTP 503"):
+def test_a_failing_server_is_tried_three_times_with_growing_pauses(
+    world: World, slept: list[float]
+) -> None:
+    world.server.faults = [busy(None, 503)] * 5
+    with pytest.raises(StackError, match=r"(?s)HTTP 503.*Fix: check the network"):
+        world.fetch_hip(world.mirror)
+    assert (len(world.server.requests), slept) == (3, [1, 2])
+    world.fetch_hip(world.mirror)
+    assert world.has_hip()
+
+
+@pytest.mark.parametrize(
+    ("faults", "pauses"),
+    [
+        ([busy("7"), busy("120", 503), busy("1"), busy("2")], [7, 120, 1, 2]),
+        ([busy("soon"), busy(None), busy("0"), busy(None)], [1, 2, 4, 8]),
+    ],
+)
+def test_a_throttling_server_is_given_the_time_that_it_asks_for(
+    world: World, slept: list[float], faults: list[Fault], pauses: list[int]
+) -> None:
+    world.server.faults = [*faults]
+    world.fetch_hip(world.mirror)
+    assert world.has_hip()
+    assert slept == pauses
+
+
+@pytest.mark.parametrize(
+    ("asked", "pauses", "reason"),
+    [
+        ("121", [], "asks for a wait of more than 120 s"),
+        ("Fri, 01 Jan 2100 00:00:00 GMT", [], "asks for a wait of more than 120 s"),
+        ("5", [5] * 8, "HTTP 429"),
+    ],
+)
+def test_a_server_that_asks_for_too_much_patience_is_left_alone(
+    world: World, slept: list[float], asked: str, pauses: list[int], reason: str
+) -> None:
+    world.server.faults = [busy(asked)] * 20
+    with pytest.raises(StackError, match=reason):
+        world.fetch_hip(world.mirror)
+    assert (slept, len(world.server.requests)) == (pauses, len(pauses) + 1)
+
+
+@pytest.mark.parametrize("start", [b"X-Slow: ", b"Content-Length: 600000\r\n\r\n"])
+def test_a_server_that_drips_its_headers_or_its_body_is_given_up(
+    world: World, monkeypatch: pytest.MonkeyPatch, start: bytes
+) -> None:
+    ticks, may_send = itertools.count(), threading.Semaphore(0)
+
+    def clock() -> int:
+        """Each read takes a second, and gets one byte."""
+        if (now := next(ticks)) % 2 == 0:
+            may_send.release()
+        return now
+
+    def drip(handler: Handler, _: bytes) -> None:
+        handler.connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        for piece in (b"HTTP/1.0 200 OK\r\n" + start, *[b"x"] * 100):
+            may_send.acquire(timeout=1)
+            handler.wfile.write(piece)
+
+    monkeypatch.setattr(pace, "monotonic", clock)
+    world.server.faults = [drip]
+    with pytest.raises(StackError, match="it sent less than 150 kB in 30 s"):
+        world.fetch_hip(world.mirror)
+    assert len(world.server.requests) == 1
+
+
+def test_a_slow_download_with_one_long_pause_is_no_drip(
+    world: World, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    clock = itertools.chain([0], itertools.count(3600, 1.5))
+    monkeypatch.setattr(pace, "monotonic", clock.__next__)
+    world.fetch_hip(world.mirror)
+    assert world.has_hip()
+
+
+def test_a_server_that_hangs_up_after_every_few_bytes_is_given_up(world: World) -> None:
+    world.server.faults = [partial(Handler.send_file, stop_at=n * 10) for n in range(1, 9)]
+    with pytest.raises(StackError, match="IncompleteRead"):
         world.fetch_hip(world.mirror)
     assert len(world.server.requests) == 3
-    world.fetch_hip(world.mirror)
-    assert has_hip(world)
-
-
-@pytest.mark.parametrize(("asked", "waits"), [("7", [7]), ("86400", [120]), ("soon", [])])
-def test_a_throttling_server_is_given_the_time_that_it_asks_for_within_reason(
-    world: World, monkeypatch: pytest.MonkeyPatch, asked: str, waits: list[int]
-) -> None:
-    def throttle(handler: Handler, _: bytes) -> None:
-        handler.send_response(429)
-        handler.send_header("Retry-After", asked)
-        handler.end_headers()
-
-    slept: list[float] = []
-    monkeypatch.setattr(time, "sleep", slept.append)
-    world.server.faults = [throttle]
-    world.fetch_hip(world.mirror)
-    assert has_hip(world)
-    assert slept == waits
 
 
 def test_a_body_that_breaks_off_at_the_same_place_is_given_up(world: World) -> None:
     world.server.faults = [lambda handler, content: handler.send_file(content, STALL)] * 5
-    with pytest.raises(StackError, match=r"Cannot download .*IncompleteRead.*\nFix: "):
+    with pytest.raises(StackError, match=r"(?s)Cannot download .*IncompleteRead.*\nFix: "):
         world.fetch_hip(world.mirror)
     assert len(world.server.requests) == 3
     assert size_of(partial_hip(world)) == STALL
@@ -171,7 +236,7 @@ def test_a_silent_server_times_out(world: World, monkeypatch: pytest.MonkeyPatch
 )
 def test_a_wrong_file_is_refused_and_not_kept(world: World, size: int, reason: str) -> None:
     world.served_hip.write_bytes(bytes(size))
-    with pytest.raises(StackError, match=f"wrong copy of libamdhip64-7.*{reason}.*\nFix: "):
+    with pytest.raises(StackError, match=f"(?s)libamdhip64-7.*wrong copy: [^\n]*{reason}.*Fix: "):
         world.fetch_hip(world.mirror)
     assert not world.cached_hip.exists()
     assert not partial_hip(world).exists()
@@ -180,13 +245,14 @@ def test_a_wrong_file_is_refused_and_not_kept(world: World, size: int, reason: s
 def test_an_unreachable_mirror_is_named_without_its_password(
     world: World, dead_address: str, capsys: pytest.CaptureFixture[str]
 ) -> None:
-    with pytest.raises(StackError, match=f"{dead_address}.*: Connection refused.\nFix:") as error:
+    with pytest.raises(StackError, match=f"{dead_address}.*: Connection refused") as error:
         world.fetch_hip(f"http://me:hunter2@{dead_address}/debian")
     assert "hunter2" not in str(error.value) + capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
-    "url", ["me:hunter2@{}/debian", "ftp://me:hunter2@{}", "http://:hunter2@["]
+    "url",
+    ["me:hunter2@{}/debian", "ftp://me:hunter2@{}", "http://:hunter2@[", "file://:hunter2@["],
 )
 def test_a_malformed_mirror_is_refused_without_its_password(
     world: World, dead_address: str, url: str, capsys: pytest.CaptureFixture[str]
@@ -201,7 +267,7 @@ def test_a_password_is_sent_but_not_remembered(
 ) -> None:
     world.server.login = "me:p@ss"
     world.fetch_hip(world.mirror.replace("//", "//me:p%40ss@"))
-    assert has_hip(world)
+    assert world.has_hip()
     assert (world.cache.root / "debian-mirror").read_text() == f"{world.mirror}\n"
     assert (world.cache.root / "debian-mirror").stat().st_mode & 0o077 == 0
 
@@ -211,7 +277,7 @@ def test_a_password_is_sent_but_not_remembered(
     (world.folder / "netrc").write_text("machine 127.0.0.1 login me password p@ss\n")
     monkeypatch.setenv("NETRC", str(world.folder / "netrc"))
     world.fetch_hip()
-    assert has_hip(world)
+    assert world.has_hip()
 
 
 def test_a_token_in_the_path_is_neither_shown_nor_remembered(
@@ -219,7 +285,7 @@ def test_a_token_in_the_path_is_neither_shown_nor_remembered(
 ) -> None:
     shutil.copytree(world.server.folder / "debian", world.server.folder / "t/hunter2/debian")
     world.fetch_hip(f"{world.server.url}/t/hunter2/debian")
-    assert has_hip(world)
+    assert world.has_hip()
     assert "hunter2" not in capsys.readouterr().err
     assert "hunter2" not in (world.cache.root / "debian-mirror").read_text()
 
@@ -229,27 +295,45 @@ def test_the_proxy_variables_are_honoured(
 ) -> None:
     monkeypatch.setenv("http_proxy", world.server.url)
     world.fetch_hip(f"http://{dead_address}/debian")
-    assert has_hip(world)
+    assert world.has_hip()
 
 
-def test_a_file_that_left_the_mirror_gives_the_date_and_both_ways_out(world: World) -> None:
-    world.served_hip.unlink()
-    with pytest.raises(StackError, match=r"Fix: .*snapshot .*2026-03-03.*rocm-stack lock"):
-        world.fetch_hip(world.mirror)
+def test_a_login_in_a_file_url_is_neither_shown_nor_remembered(
+    world: World, capsys: pytest.CaptureFixture[str]
+) -> None:
+    folder = world.server.folder / "debian"
+    world.fetch_hip(f"file://me:hunter2@localhost{folder}")
+    assert "hunter2" not in capsys.readouterr().err
+    assert (world.cache.root / "debian-mirror").read_text() == f"file://localhost{folder}\n"
+    assert (
+        redact("see file://me:pw@host/a and file:///b@c") == "see file://***@host/a and file:///b@c"
+    )
+    assert without_credentials("file:///a:b@c?d") == "file:///a:b@c?d"
 
 
-def test_a_mistyped_mirror_is_not_blamed_on_the_lock_nor_remembered(world: World) -> None:
-    with pytest.raises(StackError, match="is not a Debian mirror"):
+def test_a_mistyped_mirror_is_doubted_and_not_remembered(world: World) -> None:
+    with pytest.raises(StackError, match="nor dists/experimental, so check its URL"):
         world.fetch_hip(world.server.url)
-    with pytest.raises(UsageError, match=r"none is configured.\nFix: pass --debian-mirror"):
-        world.fetch_hip()
+    assert not (world.cache.root / "debian-mirror").exists()
+
+
+def test_the_bytes_to_download_are_known_with_no_network(world: World) -> None:
+    def missing(only: list[str] | None = None) -> int:
+        return missing_bytes(Variants.load(world.root), world.cache, ["7.2", "7.2"], only)
+
+    assert missing() == 2 * 600_000 + read_lock(world.root).sdist.size
+    write(partial_hip(world), bytes(1000))
+    assert missing([world.hip.sha256]) == 599_000
+    assert not world.server.requests
+    world.fetch(world.mirror)
+    assert missing() == 0
 
 
 @pytest.mark.parametrize("spell", [str, Path.as_uri])
 def test_a_folder_serves_as_a_mirror(world: World, spell: Callable[[Path], str]) -> None:
     folder = shutil.copytree(world.server.folder / "debian", world.folder / "usb [1] #2")
     world.fetch_hip(spell(folder))
-    assert has_hip(world)
+    assert world.has_hip()
 
 
 def test_the_option_beats_the_variable_which_beats_memory_which_beats_apt(
@@ -270,27 +354,17 @@ def test_the_option_beats_the_variable_which_beats_memory_which_beats_apt(
     assert used() == "variable"
     monkeypatch.delenv("ROCM_STACK_DEBIAN_MIRROR")
     assert used() == "option"
+    monkeypatch.setenv("ROCM_STACK_DEBIAN_MIRROR", "off")
+    with pytest.raises(StackError, match="ROCM_STACK_DEBIAN_FALLBACK is off"):
+        used()
 
 
-def test_a_terminal_is_asked_once_and_shown_a_progress_bar(world: World) -> None:
-    no_apt = (
-        "import pathlib, rocm_stack.sources.mirror as mirror\n"
-        f"mirror.ETC = pathlib.Path({str(world.folder / 'etc')!r})\n"
-    )
-    ours, theirs = pty.openpty()
-    os.write(ours, f"{world.mirror}\n".encode())
-    command, screen = world.fetch_hip_command("", no_apt), b""
-    environment = {**os.environ, "TERM": "xterm"}
-    with subprocess.Popen(command, stdin=theirs, stderr=theirs, env=environment):
-        os.close(theirs)
-        with os.fdopen(ours, "rb", buffering=0) as terminal, suppress(OSError):
-            while block := terminal.read(4096):
-                screen += block
-    assert b"Its URL" in screen
-    assert b"600.0/600.0 kB" in screen
-    world.cached_hip.unlink()
-    world.fetch_hip()
-    assert has_hip(world)
+def test_a_terminal_is_shown_a_progress_bar(world: World, monkeypatch: pytest.MonkeyPatch) -> None:
+    screen = io.StringIO()
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(download, "console", Console(file=screen, force_terminal=True))
+    world.fetch_hip(world.mirror)
+    assert "600.0/600.0 kB" in screen.getvalue()
 
 
 def test_a_full_disk_names_the_folder_and_the_space(world: World) -> None:
@@ -306,11 +380,15 @@ def test_a_full_disk_names_the_folder_and_the_space(world: World) -> None:
 
 
 def test_a_download_goes_on_once_there_is_room(world: World) -> None:
-    limit = "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (100_000, 100_000))\n"
-    command = world.fetch_hip_command(world.mirror, limit)
-    assert "Fix: free some space" in subprocess.run(command, capture_output=True, text=True).stderr
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))
+    try:
+        with pytest.raises(StackError, match="Fix: free some space"):
+            world.fetch_hip(world.mirror)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     world.fetch_hip(world.mirror)
-    assert has_hip(world)
+    assert world.has_hip()
     assert world.server.requests[-1][1] == "bytes=100000-"
 
 
@@ -355,6 +433,7 @@ def test_a_lock_that_is_out_of_step_says_to_run_lock(
         ("format: 1", "format: 2", "line 2: format is 2, and this rocm-stack reads only format 1"),
         ("size: 600000", "size: big", r"line \d+: size is big"),
         ("sha256: ", "sha256: ../", r"line 7: sha256 is \.\./\w+, not 64 hex digits"),
+        ("path: pool/", "path: pool/../", r"line \d+: path is .*, not a path under pool/"),
         ("suite: sid", "suit: sid", r"line 24: suit is an unknown key.\nFix: write suite"),
     ],
 )

@@ -89,7 +89,7 @@ def test_a_suite_that_moved_to_another_release_changes_nothing(world: World, ver
     ("old", "new", "message"),
     [
         ("libllvm22", "libllvn22", r"no libllvn22 \(llvm_deb\) in experimental or sid"),
-        ("experimental sid", "experimentl", "not a Debian mirror with the suite experimentl"),
+        ("experimental sid", "experimentl", "Cannot find the suite experimentl"),
         ("debian_suites:\n  - experimental sid\n", "", "has no debian_suites"),
         ("llvm_deb", "rocm_deb", "line 2: rocm_version is a key that lock writes"),
     ],

@@ -7,9 +7,8 @@ from rocm_stack.sources.pip_settings import parse_pip_settings
 from rocm_stack.system.errors import StackError
 from tool.sources.small_world import Handler, World
 
-pytestmark = pytest.mark.usefixtures("real_pip")
 
-
+@pytest.mark.usefixtures("real_pip")
 def test_the_index_in_pips_config_file_is_used_with_its_password(
     world: World, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
 ) -> None:
@@ -65,9 +64,10 @@ def test_a_page_that_breaks_off_is_read_again_from_its_start(world: World) -> No
 def test_an_index_in_a_folder_serves(world: World, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setenv("PIP_INDEX_URL", str(world.server.folder / "simple"))
     assert world.fetch_sdist().is_file()
-    assert len(world.server.requests) == 1
+    assert not world.server.requests
 
 
+@pytest.mark.usefixtures("real_pip")
 def test_a_folder_of_links_serves_with_no_index(
     world: World, monkeypatch: pytest.MonkeyPatch
 ) -> None:
