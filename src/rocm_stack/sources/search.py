@@ -113,7 +113,7 @@ class Search:
         )
 
     def _doubt(self, place: Place, deb: Deb) -> str:
-        """A mistyped URL also gives "not found"."""
+        """A mistyped URL, or an export of other files, also gives "not found"."""
         if (
             isinstance(place, Mirror)
             and self.reasons[place] == _ABSENT
@@ -122,5 +122,5 @@ class Search:
             try:
                 Client().read(f"{place.url}/dists/{deb.suite}/InRelease")
             except TransferError:
-                return f", nor dists/{deb.suite}, so check its URL"
+                return f", nor dists/{deb.suite}, so it is no full Debian mirror"
         return ""

@@ -312,7 +312,7 @@ def test_a_login_in_a_file_url_is_neither_shown_nor_remembered(
 
 
 def test_a_mistyped_mirror_is_doubted_and_not_remembered(world: World) -> None:
-    with pytest.raises(StackError, match="nor dists/experimental, so check its URL"):
+    with pytest.raises(StackError, match="nor dists/experimental, so it is no full Debian mirror"):
         world.fetch_hip(world.server.url)
     assert not (world.cache.root / "debian-mirror").exists()
 
