@@ -47,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary)
         if mirror:
             command.add_argument(
-                "--debian-mirror", metavar="URL", help="remembered (default: apt's mirror)"
+                "--debian-mirror", metavar="URL", help="tried first, and remembered"
             )
         return command
 
@@ -68,6 +68,7 @@ def _parser() -> argparse.ArgumentParser:
     command = add("install", "fetch, build, create an environment and test it")
     add_variant_options(command, "this machine's")
     add_channel_option(command)
+    add_reuse_option(command, "take finished builds from here, or `none`, not published_channel")
     command.add_argument(
         "--prefix", type=_path, default="env", metavar="DIR", help="(default: ./env)"
     )
@@ -147,6 +148,9 @@ def _parser() -> argparse.ArgumentParser:
 
     command = add("fetch", "download the locked sources")
     command.add_argument("--rocm", metavar="R,...", default="all", help="(default: all)")
+    command.add_argument(
+        "--export", type=_path, metavar="DIR", help="also write them as a folder that is a mirror"
+    )
 
     command = add("lock", "refresh the lock from Debian's and PyPI's indexes")
     command.add_argument("--rocm", metavar="R,...", default="all", help="(default: all)")
@@ -158,7 +162,14 @@ def _parser() -> argparse.ArgumentParser:
         "--allow-lost-targets", action="store_true", help="even if a library has dropped a target"
     )
 
-    add("derive", "rewrite the files that follow from variants/", False)
+    command = add("derive", "rewrite the files that follow from variants/", False)
+    command.add_argument(
+        "--published",
+        metavar="CHANNEL",
+        help="also raise the numbers of changed builds, for `build` with the options below",
+    )
+    add_variant_options(command, "gfx_target in conda_build_config.yaml")
+    add_channel_option(command)
 
     command = add("detect", "list this machine's GPUs, and the package for each", False)
     command.add_argument("--json", action="store_true", help="print a versioned JSON report")
