@@ -79,10 +79,11 @@ jobs:
         run: |
           published=$(.github/scripts/find-channel.sh)
           [ -n "$published" ] || exit 0
-          scripts/rocm-stack derive --published="$published"
+          scripts/rocm-stack derive --rocm all --gfx all --published="$published"
           if ! git diff --exit-code -- recipes; then
             echo "::error::Some builds differ from the published ones, and have no higher build" \
-              "number. Fix: run \`scripts/rocm-stack derive --published $published\`, and commit."
+              "number. Fix: run this, and commit what it changes:" \
+              "scripts/rocm-stack derive --rocm all --gfx all --published $published"
             exit 1
           fi
 

@@ -33,7 +33,8 @@ jobs:
           published=$(.github/scripts/find-channel.sh)
           {
             scripts/rocm-stack lock
-            [ -z "$published" ] || scripts/rocm-stack derive --published="$published"
+            [ -z "$published" ] ||
+              scripts/rocm-stack derive --rocm all --gfx all --published="$published"
           } | sed 's/^/    /' | tee "$RUNNER_TEMP/changes"
       - name: Propose the change
         run: .github/scripts/propose.sh "$RUNNER_TEMP/changes"

@@ -239,7 +239,8 @@ def _choose(
         raise StackError(
             f"{_some(low)} differs from a published build, and has no higher build number, "
             "so clients would not update to it. Nothing was published.",
-            f"run `rocm-stack derive --published {shlex.quote(there.name)}`, and then build."
+            f"run `rocm-stack derive --published {shlex.quote(there.name)}`, and then build. "
+            "Give both the same --gfx, --rocm and --channel."
             if _numbered_too_low(new, there.in_index)
             else _raise_build(low),
         )
@@ -274,7 +275,7 @@ def _numbered_too_low(new: Iterable[Path], published: Iterable[Path]) -> list[Pa
 
 def _raise_build(entries: Iterable[Path]) -> str:
     names = ", ".join(sorted({entry.name.rsplit("-", 2)[0] for entry in entries}))
-    return f"raise `build` in the context of the recipe of {names}, and run build."
+    return f"raise the build `number` in the recipe of {names}, and run build."
 
 
 def _some(entries: Collection[Path]) -> str:

@@ -57,8 +57,8 @@ class Uploader:
         if "already exists" in output:
             raise StackError(
                 f"The service has a {file.name} that its index does not list. It was kept.",
-                "run this again once the index lists it. If it was withdrawn, raise `build` in "
-                "its recipe, and run build.",
+                "run this again once the index lists it. If it was withdrawn, raise the build "
+                "`number` in its recipe, and run build.",
             )
         raise StackError(
             f"{file.name} could not be uploaded.",

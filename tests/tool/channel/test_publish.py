@@ -8,11 +8,12 @@ import pytest
 
 from rocm_stack.build.indexing import link_into
 from rocm_stack.channel import repodata
+from rocm_stack.channel.numbering import raise_numbers
 from rocm_stack.channel.remote import RemoteChannel
+from rocm_stack.config.variants import Variants
 from rocm_stack.system.errors import StackError, UsageError
 from served import served
 from tool.channel.toy_channel import Toys, contents, withdraw
-from user import edit
 
 
 @pytest.fixture
@@ -71,11 +72,13 @@ def test_one_machine_publishes_and_another_reuses_that_and_publishes_a_change(
     refused = built.run(*publish, check=False)
     assert refused.returncode == 1 and f"rocm-stack derive --published {url}`" in refused.stdout
 
-    edit(built.root / "conda_build_config.yaml", "build_number:\n  - 0", "build_number:\n  - 1")
+    # The rest of `derive` needs the real recipes.
+    published, asked = RemoteChannel.read(url).ever_had, {"7.2": ["gfx1100"]}
+    raise_numbers(Variants.load(built.root), published, asked, built.root / "channel")
     built.run("build")
     built.run(*publish)
     assert contents(folder) == first | contents(built.root / "channel")
-    assert len(contents(folder)) == 4
+    assert len(contents(folder)) == 3
 
 
 def test_a_change_is_published_beside_the_old_build_once_the_number_has_risen(toys, destination):
@@ -111,7 +114,7 @@ def test_a_number_that_only_the_ledger_knows_is_to_be_raised_by_hand(toys, publi
     toys.publish(public)
     withdraw(public, toys.app, file=True)
     toys.build(toys.lib, toys.package("demo-app", inputs="edited"))
-    assert "Fix: raise `build` in the context of the recipe of demo-app" in toys.refusal(public)
+    assert "Fix: raise the build `number` in the recipe of demo-app" in toys.refusal(public)
 
 
 def test_a_published_file_keeps_its_bytes(toys, destination):
@@ -152,7 +155,7 @@ def test_what_needs_a_withdrawn_package_is_not_published(toys, public):
     toys.build(toys.lib, toys.app, toys.package("demo-new", needs=["demo-lib"]))
     message = toys.refusal(public)
     assert "needs a package that was withdrawn" in message
-    assert "Fix: raise `build` in the context of the recipe of demo-lib," in message
+    assert "Fix: raise the build `number` in the recipe of demo-lib," in message
     assert names(public) == ["demo-app"]
 
 

@@ -154,14 +154,15 @@ def test_a_pull_request_is_told_which_numbers_to_raise(runner, repository):
     runner.fake_tool("echo 'build: 1' > recipes/recipe.yaml")
     result = runner.step("Check the build numbers", check=False)
     assert result.returncode and "+build: 1" in result.stdout
-    assert f"`scripts/rocm-stack derive --published {runner.releases_url}`" in result.stdout
+    assert f"derive --rocm all --gfx all --published {runner.releases_url}\n" in result.stdout
 
 
 def test_the_refresh_raises_the_numbers_and_stops_if_the_lock_is_refused(runner):
     link_into(runner.releases, [])
     runner.fake_tool('echo "Did $1"')
     runner.step("Refresh the lock")
-    assert runner.noted("calls") == ["[lock]", f"[derive][--published={runner.releases_url}]"]
+    derive = f"[derive][--rocm][all][--gfx][all][--published={runner.releases_url}]"
+    assert runner.noted("calls") == ["[lock]", derive]
     assert (runner.temp / "changes").read_text() == "    Did lock\n    Did derive\n"
     runner.fake_tool('[ "$1" != lock ]')
     assert runner.step("Refresh the lock", check=False).returncode
