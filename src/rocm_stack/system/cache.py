@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -39,6 +40,9 @@ class Cache:
     @property
     def work(self) -> Path:
         """Where builds run, unless the user has a folder of that name."""
+        # The launcher's plain name for an awkward path. Builders would follow it to the real one.
+        if self.root.suffix == ".link" and self.root.is_symlink():
+            return self.root.with_suffix(".work")
         return self.root / "work"
 
     @property
@@ -62,7 +66,8 @@ class Cache:
         folder = self.builds / key / package.parent.name
         folder.mkdir(parents=True, exist_ok=True)
         (self.builds / key / _SEAL).write_text(sha256_of(package))
-        package.replace(folder / package.name)
+        # The build folder may be on another disk, and then moving is copying.
+        Path(shutil.move(package, folder / "partial")).replace(folder / package.name)
 
 
 @cache

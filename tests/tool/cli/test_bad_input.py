@@ -64,22 +64,11 @@ def test_a_cycle_is_named(checkout):
     assert "demo-a -> demo-b -> demo-a" in checkout.run("build", check=False).stdout
 
 
-def test_the_launcher_says_which_client_it_needs(tmp_path):
-    tools = tmp_path / "bin"
-    tools.mkdir()
-    for name in ("bash", "uname", "dirname", "readlink", "realpath", "sha256sum", "cut"):
-        (tools / name).symlink_to(run("sh", "-c", f"command -v {name}").stdout.strip())
-    environment = {"PATH": str(tools), "ROCM_STACK_CACHE": str(tmp_path / "cache")}
-    result = run(LAUNCHER, "build", env=environment, check=False)
-    assert result.returncode == 1
-    assert result.stdout.startswith("None of micromamba, mamba and conda is on PATH.\nFix: ")
-
-
-def test_a_cache_folder_with_a_space_is_refused(tmp_path):
-    environment = os.environ | {"ROCM_STACK_CACHE": str(tmp_path / "my cache")}
-    result = run(LAUNCHER, "build", env=environment, check=False)
+def test_a_named_client_that_is_missing_is_not_replaced_by_another():
+    environment = os.environ | {"ROCM_STACK_CLIENT": "mambo"}
+    result = run(LAUNCHER, "--help", env=environment, check=False)
     assert result.returncode == 2
-    assert "set ROCM_STACK_CACHE" in result.stdout
+    assert "'mambo', which is not a program.\nFix: " in result.stdout
 
 
 @pytest.mark.builder
