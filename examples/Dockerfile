@@ -4,7 +4,7 @@ FROM mambaorg/micromamba:2 AS installer
 USER root
 # No GPU is visible during a build, so the targets must be named: gfx1100, or "gfx1100 gfx1030".
 ARG GFX
-ARG PACKAGES="llama-cpp-python llama-cpp-python-server"
+ARG PACKAGES="python=3.13 llama-cpp-python llama-cpp-python-server"
 # The build context, or the URL of a published channel.
 ARG CHANNEL=file:///channel
 ARG CONDA_FORGE=conda-forge

@@ -6,6 +6,8 @@ channels:
   - ./channel
   - conda-forge
 dependencies:
+  # Many packages lack a build for the newest Python.
+  - python=3.13
   # The build string keeps out conda-forge's CPU-only package.
   - llama-cpp-python=*=rocm*
   - rocm-gfx1102
