@@ -49,7 +49,8 @@ def download(file: str, sha256: str) -> None:
     if hashlib.sha256(package).hexdigest() != sha256:
         raise ValueError("it has the wrong checksum")
     with tarfile.open(fileobj=io.BytesIO(package)) as archive:
-        program = archive.extractfile(str(_PROGRAM))
+        # By name, tarfile would unpack all of it first.
+        program = archive.extractfile(next(each for each in archive if each.name == str(_PROGRAM)))
         assert program
         _PROGRAM.parent.mkdir(exist_ok=True)
         _PROGRAM.write_bytes(program.read())
