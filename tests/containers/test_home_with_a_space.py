@@ -73,7 +73,7 @@ def test_a_folder_where_anyone_may_rename_things_is_not_used(ready):
 def test_the_readmes_first_command_gives_a_model_that_answers(machine, model):
     readme = (ROOT / "README.md").read_text()
     install = re.search(r"```sh\n(.*)", readme)[1]
-    ask, answer = re.search(r"```console\n\$ (.*?')\n(.*?)\n```", readme, re.S).groups()
+    ask, answer = re.search(r"```console\n\$ ([^']*'[^']*')\n(.*?)\n```", readme, re.S).groups()
     machine.add("python3")
     assert machine.run("sh", "-c", "command -v apt dpkg cc conda git", check=False).stdout == ""
     assert not machine.path(f"{HOME}/.cache").exists()
