@@ -9,7 +9,7 @@ from hypothesis import settings
 from rocm_bench.reference_model import PYTHON, reference_model
 from rocm_stack.config.variants import Variants
 from rocm_stack.system.cache import Cache
-from user import LAUNCHER, ROOT, run, scratch_copy
+from user import LAUNCHER, REPACKAGED, ROOT, run, scratch_copy
 
 # No test may fall back on Debian's own servers, in this process or in one that it starts.
 os.environ.update(ROCM_STACK_DEBIAN_FALLBACK="off", ROCM_STACK_DEBIAN_SNAPSHOT="off")
@@ -42,7 +42,7 @@ def stack(tmp_path_factory, channel):
 @pytest.fixture(scope="session")
 def dev(tmp_path_factory, channel):
     """The native stack with its compiler. Tests must not change it."""
-    specs = "hipcc", "hip-devel", "hipblas", "rocminfo", "rocm-vgpu", "cmake", "ninja", "pip"
+    specs = "hipcc", "hip-devel", *REPACKAGED, "rocminfo", "rocm-vgpu", "cmake", "ninja", "pip"
     yield from _environment(tmp_path_factory.mktemp("dev") / "env", channel, *specs)
 
 

@@ -12,8 +12,7 @@ build:
   number: ${{ build_number | int + 0 }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
-    # Debian has the config of the Fortran wrapper, but not its source.
-    - repack repackage --skip "*/rocrand-fortran-config.cmake"
+    - repack repackage
     - repack split "lib/librocrand.so.*" --source-id "$rocrand_sha256"
     - repack self-test --binaries "lib/librocrand.so.?"
   dynamic_linking:

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 
-from user import bare, on_virtual, run
+from user import REPACKAGED, bare, on_virtual, run
 
 BLAS = """
 import ctypes, glob, sys
@@ -101,11 +101,12 @@ def test_cmake_finds_every_config_inside_the_environment(dev, tmp_path):
     (tmp_path / "CMakeLists.txt").write_text("""
 cmake_minimum_required(VERSION 3.21)
 project(probe CXX HIP)
-foreach(name hip hiprtc hipblas rocblas amd_comgr hsa-runtime64 AMDDeviceLibs)
+foreach(name hip hiprtc amd_comgr hsa-runtime64 AMDDeviceLibs ${LIBRARIES})
   find_package(${name} REQUIRED)
 endforeach()
-foreach(target hip::amdhip64 hiprtc::hiprtc roc::hipblas roc::rocblas amd_comgr
-        hsa-runtime64::hsa-runtime64 ocml)
+list(TRANSFORM LIBRARIES PREPEND roc::)
+foreach(target hip::amdhip64 hiprtc::hiprtc amd_comgr hsa-runtime64::hsa-runtime64 ocml
+        ${LIBRARIES})
   get_target_property(location ${target} LOCATION)
   message("LOCATION ${location}")
 endforeach()
@@ -113,10 +114,10 @@ endforeach()
     output = run(
         *(dev / "bin/cmake", "-S", tmp_path, "-B", tmp_path / "build", "-GNinja"),
         *(f"-DCMAKE_PREFIX_PATH={dev}", f"-DCMAKE_HIP_COMPILER={dev}/bin/hip-clang++"),
-        "-DCMAKE_HIP_ARCHITECTURES=gfx1100",
+        *("-DCMAKE_HIP_ARCHITECTURES=gfx1100", f"-DLIBRARIES={';'.join(REPACKAGED)}"),
     ).stdout
     locations = re.findall(r"LOCATION (.*)", output)
-    assert len(locations) == 7
+    assert len(locations) == 5 + len(REPACKAGED)
     for path in locations:
         assert path.startswith(f"{dev}/") and (dev / path).is_file()
 

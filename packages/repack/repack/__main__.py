@@ -22,7 +22,7 @@ from repack import (
 )
 from repack.compact import compact
 from repack.elf import Elf
-from repack.linking import add_needed, redirect_imports, search_own_folder, weaken_imports
+from repack.linking import add_needed, redirect_imports, search_lib, weaken_imports
 from repack.relabel import Relabel
 from repack.row import read_kernels, read_row
 
@@ -122,9 +122,13 @@ def _parser() -> argparse.ArgumentParser:
     _add_target(command)
 
     command = commands.add_parser("self-test", help="add the manifest and post-link script")
-    for option in ("--binaries", "--dlopen", "--files"):
-        command.add_argument(option, nargs="+", default=[], metavar="PATTERN")
-    command.add_argument("--gfx")
+    for option, meaning in (
+        ("--binaries", "programs and libraries whose dependencies the doctor resolves"),
+        ("--dlopen", "libraries that those open by name"),
+        ("--files", "files that are checked against their checksums"),
+    ):
+        command.add_argument(option, nargs="+", default=[], metavar="PATTERN", help=meaning)
+    command.add_argument("--gfx", help="the target, for a package of kernels")
     return parser
 
 
@@ -140,7 +144,7 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
     match args.command:
         case "repackage":
             files = repackage.unpack(prefix, args.only, args.skip)
-            return list(repackage.relocate(files))
+            return list(repackage.relocate(files, prefix))
         case "unpack":
             repackage.unpack(args.folder, args.only, [])
             return []
@@ -189,7 +193,7 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
             elf.write(library)
             return []
         case "guard":
-            search_own_folder(library.with_name(args.guard))
+            search_lib(library.with_name(args.guard), prefix)
             redirect_imports(library, {floors.ON_LOAD: args.function})
             add_needed(library, args.guard)
             return [f"{library.name}: calls {args.guard} as it loads"]

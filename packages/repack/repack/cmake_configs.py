@@ -1,4 +1,4 @@
-"""Rewrites Debian's CMake configs for lib/cmake, one folder less deep than they count on."""
+"""Rewrites Debian's CMake configs for a conda prefix."""
 
 import re
 
@@ -14,10 +14,12 @@ _DEFAULT_TARGETS = (
 )
 
 
-def relocate(text: str) -> str:
+def relocate(text: str, moved_up: bool = True) -> str:
+    """A config in lib/cmake has moved up: it is one folder less deep than it counts on."""
     text = _USR_MERGE.sub("", text)
-    text = _CLIMB.sub(lambda m: m[1] * (m[0].count("\n") - 1), text)
-    text = _RELATIVE_CLIMB.sub(lambda m: m[1] + m[2].removeprefix("../") + m[3], text)
+    if moved_up:
+        text = _CLIMB.sub(lambda m: m[1] * (m[0].count("\n") - 1), text)
+        text = _RELATIVE_CLIMB.sub(lambda m: m[1] + m[2].removeprefix("../") + m[3], text)
     text = text.replace(f' PATHS "{_SYSTEM_ROCM}"', "")
     text = text.replace("lib/x86_64-linux-gnu", "lib")
     # hip::device then compiles for the installed targets, and not for the build machine's GPUs.

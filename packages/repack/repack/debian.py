@@ -18,15 +18,16 @@ from repack.deb_cache import seekable_copy
 
 _WORTH_CACHING_BYTES = 20_000_000
 
-# The first that matches wins. Anything else (manuals, changelogs) stays behind.
+# The first that matches wins. Anything else stays behind.
 _LAYOUT = [
     (r"usr/lib/llvm-\d+/lib/clang/\d+/amdgcn/", "amdgcn/"),
     (r"usr/lib/llvm-\d+/lib/", "lib/"),
     (r"usr/lib/x86_64-linux-gnu/", "lib/"),
     (r"usr/bin/(?=rocminfo$)", "bin/"),
     (r"usr/include/", "include/"),
-    (r"usr/share/hip/", "share/hip/"),
+    (r"usr/share/(?=cmake/|hip/)", "share/"),
 ]
+_PAPERWORK = re.compile(r"usr/share/(bug|doc|doc-base|lintian|man)/")
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Unpacked:
     name: str
     copyright: str
     files: list[Path]
+    unplaced: list[str]
+    """Its files that have no place in a prefix, manuals and the like apart."""
 
 
 def conda_path(debian_path: str) -> str | None:
@@ -85,18 +88,20 @@ def unpack(deb_file: Path, prefix: Path, wanted: Callable[[str], bool]) -> Unpac
     with DebFile(deb_file) as deb:
         control = deb.debcontrol()
     name, version = control["Package"], control["Version"]
-    files, copyright_text = [], None
+    files, unplaced, copyright_text = [], [], None
     for debian_path, member, read in _members(deb_file):
         if debian_path == f"usr/share/doc/{name}/copyright":
             copyright_text = read().read().decode()
         if (path := conda_path(debian_path)) and wanted(path):
             files.append(_extract(member.replace(name=path), read, prefix))
+        elif not path and not _PAPERWORK.match(debian_path):
+            unplaced.append(debian_path)
     if copyright_text is None:
         raise RepackError(f"{name} has no copyright file")
     # Source is "name", or "name (version)" where the binary's version differs.
     source, _, source_version = control.get("Source", name).partition(" ")
     source += f"={source_version.strip('()') or version}"
-    return Unpacked(f"{name} {version}", source, name, copyright_text, files)
+    return Unpacked(f"{name} {version}", source, name, copyright_text, files, unplaced)
 
 
 def common_licenses(base_files: Path) -> dict[str, bytes]:

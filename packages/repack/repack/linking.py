@@ -1,5 +1,6 @@
 """Changes what a library links to."""
 
+import os
 import subprocess
 import tempfile
 from collections.abc import Mapping
@@ -27,11 +28,12 @@ def add_needed(library: Path, soname: str) -> None:
         patchelf(library, "--add-needed", soname)
 
 
-def search_own_folder(library: Path) -> str:
-    """For a program, that is the lib/ beside its folder. Returns the search path."""
-    rpath = "$ORIGIN/../lib" if library.parent.name == "bin" else "$ORIGIN"
+def search_lib(binary: Path, prefix: Path) -> str:
+    """Have it find libraries in lib/, wherever the prefix is. Returns the search path."""
+    lib = os.path.relpath((prefix / "lib").resolve(), binary.parent.resolve())
+    rpath = f"$ORIGIN/{lib}".removesuffix("/.")
     # DT_RPATH, unlike DT_RUNPATH, is inherited and wins over LD_LIBRARY_PATH.
-    patchelf(library, "--force-rpath", "--set-rpath", rpath)
+    patchelf(binary, "--force-rpath", "--set-rpath", rpath)
     return rpath
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from repack import RepackError, cmake_configs, debian, floors, notice
 from repack.elf import is_host_binary
-from repack.linking import search_own_folder
+from repack.linking import search_lib
 
 _COMMON_LICENSES = "share/debian-licenses"
 _DEB_MAGIC = b"!<arch>\ndebian-binary"
@@ -38,6 +38,9 @@ def unpack(prefix: Path, only: Sequence[str], skip: Sequence[str]) -> list[Path]
 
     packages = [debian.unpack(deb, prefix, wanted) for deb in _debs()]
     files = [file for package in packages for file in package.files]
+    for package in packages:
+        for path in package.unplaced:
+            print(f"{package.name}: /{path} has no place in a prefix, and is left out")
     paths = [str(file.relative_to(prefix)) for file in files]
     for pattern in only or ["*"]:
         if not any(fnmatchcase(path, pattern) for path in paths):
@@ -48,14 +51,15 @@ def unpack(prefix: Path, only: Sequence[str], skip: Sequence[str]) -> list[Path]
     return files
 
 
-def relocate(files: Sequence[Path]) -> Iterator[str]:
+def relocate(files: Sequence[Path], prefix: Path) -> Iterator[str]:
     """Edit the files that need it, yielding a line for each edit."""
     for path in files:
         if path.is_symlink():
             continue
         if path.suffix == ".cmake":
             text = path.read_text()
-            if (relocated := cmake_configs.relocate(text)) != text:
+            moved_up = not path.is_relative_to(prefix / "share")
+            if (relocated := cmake_configs.relocate(text, moved_up)) != text:
                 path.write_text(relocated)
                 yield f"{path.name}: paths follow the new layout"
         elif is_host_binary(path):
@@ -65,4 +69,4 @@ def relocate(files: Sequence[Path]) -> Iterator[str]:
                 yield f"{path.name}: the import of {old} binds to {new}, of any version"
             floors.bind_to_ours(path)
             yield f"{path.name}: the import of __gmon_start__ binds to rocm-compat"
-            yield f"{path.name}: DT_RPATH is {search_own_folder(path)}"
+            yield f"{path.name}: DT_RPATH is {search_lib(path, prefix)}"

@@ -11,7 +11,7 @@ from pathlib import Path
 from repack import RepackError
 from repack.elf import PT_LOAD, PT_NOTE, Elf, Section
 from repack.kernel_list import Unit, fingerprint, list_units
-from repack.linking import add_needed, patchelf, redirect_imports, search_own_folder
+from repack.linking import add_needed, patchelf, redirect_imports, search_lib
 from repack.symbol_versions import imports
 
 FORMAT = 2
@@ -68,7 +68,7 @@ def split(
     A library that reads files beside its packs has more imports redirected, in `data_files`.
     """
     Elf.read(library).section(".hip_fatbin")
-    search_own_folder(library)
+    search_lib(library, prefix)
     units = list_units(library, prefix)
     name = library.name.partition(".so")[0]
     descriptor = Descriptor(

@@ -12,6 +12,7 @@ def test_both_ways_of_climbing_lose_one_level(levels):
         return CLIMB * count + f'get_filename_component(P "${{DIR}}/{"../" * count}" ABSOLUTE)\n'
 
     assert relocate(config(levels)) == config(levels - 1)
+    assert relocate(config(levels), moved_up=False) == config(levels)
 
 
 @given(st.text().filter(lambda text: "/" not in text and "PATH" not in text))

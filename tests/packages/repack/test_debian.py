@@ -31,6 +31,8 @@ def deb(tmp_path):
         "data.tar.xz": tar_xz(
             *((f"./usr/lib/x86_64-linux-gnu/{name}", data) for name, data in files.items()),
             ("./usr/share/doc/libx/copyright", b"ours"),
+            ("./usr/share/cmake/x/x-config.cmake", b"config"),
+            ("./usr/share/x/table", b"data"),
         ),
     }
     members = (
@@ -46,8 +48,10 @@ def deb(tmp_path):
 def test_the_cache_gives_the_same_files_and_is_rewritten_only_if_damaged(
     deb, tmp_path, monkeypatch
 ):
+    kept = "lib/libx.so.1", "lib/libx.so.1.0", "lib/empty"
+
     def unpack(name):
-        package = debian.unpack(deb, tmp_path / name, lambda path: path != "lib/other")
+        package = debian.unpack(deb, tmp_path / name, lambda path: path in kept)
         return package.copyright, {f.name: (f.is_symlink(), f.read_bytes()) for f in package.files}
 
     direct = unpack("direct")
@@ -64,3 +68,9 @@ def test_the_cache_gives_the_same_files_and_is_rewritten_only_if_damaged(
     for damaged in (b"", whole[:512], whole[:520] + b"x" + whole[521:]):
         copy.write_bytes(damaged)
         assert unpack(f"damaged-{len(damaged)}") == direct
+
+
+def test_a_config_for_headers_is_kept_and_a_file_with_no_place_is_named(deb, tmp_path):
+    package = debian.unpack(deb, tmp_path / "prefix", lambda _: True)
+    assert (tmp_path / "prefix/share/cmake/x/x-config.cmake").read_bytes() == b"config"
+    assert package.unplaced == ["usr/share/x/table"]

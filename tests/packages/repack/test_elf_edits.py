@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from repack import RepackError, floors
 from repack.compact import compact
 from repack.elf import Elf
-from repack.linking import needed, patchelf, search_own_folder, weaken_imports
+from repack.linking import needed, patchelf, search_lib, weaken_imports
 from repack.split import shrink_section
 from repack.symbol_versions import imports, rename_versions, unversion
 from user import run
@@ -151,7 +151,7 @@ def test_a_library_still_runs_after_a_section_shrinks(
     library = tmp_path_factory.mktemp("shrink") / "libbig.so"
     compile_c(library, BIG_SECTION, f"-DSIZE={size}", f"-DALIGN={align}", "-Wl,--build-id,-z,relro")
     if patched:
-        search_own_folder(library)
+        search_lib(library, library.parents[1])
     size_before, elf = library.stat().st_size, Elf.read(library)
     shrink_section(elf, elf.section(".big"), bytes([100] * 16))
     elf.write(library)
@@ -198,3 +198,14 @@ def test_a_truncated_file_is_an_error(pair, data):
     whole = pair[1].read_bytes()
     with pytest.raises(RepackError):
         Elf(whole[: data.draw(st.integers(0, len(whole) - 1))])
+
+
+@pytest.mark.parametrize("folder", ["lib", "bin", "lib/rocfft/1.0", "libexec/tool"])
+def test_a_binary_in_any_folder_finds_the_libraries_of_its_prefix(tmp_path, compile_c, folder):
+    for each in ("lib", folder):
+        (tmp_path / each).mkdir(parents=True, exist_ok=True)
+    compile_c(tmp_path / "lib/libbase.so", "int base(void) { return 7; }")
+    source = "int base(void); int answer(void) { return base(); }"
+    user = compile_c(tmp_path / folder / "libuser.so", source, f"-L{tmp_path}/lib", "-lbase")
+    search_lib(user, tmp_path)
+    assert call(user) == "7"
