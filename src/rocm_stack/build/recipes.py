@@ -88,6 +88,12 @@ def render(variants: Variants, rocm: str, gfx: Sequence[str]) -> list[Package]:
         read_within_limits(recipe / "recipe.yaml")
 
     libraries, values = variants.libraries.values(), variants.values(rocm)
+    for each in variants.libraries_of(rocm):
+        if each.name in recipes and any(f"{role}_sha256" not in values for role in each.debs):
+            raise UsageError(
+                f"The Debian packages of {each.name} are not locked for ROCm {rocm}.",
+                f"run scripts/rocm-stack lock --rocm {rocm}.",
+            )
     kernels = [
         (recipes[each.kernels.recipe], keys_of[target] | variants.library_keys(each, rocm))
         for each, target in product(libraries, targets)

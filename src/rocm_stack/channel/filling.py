@@ -41,8 +41,14 @@ def asked_for(
     folder: Path | None,
 ) -> list[Build]:
     """The named recipes, or all, for what --gfx and --rocm say. Without what they need."""
-    builds = []
-    for version, targets in variants.select_matrix(gfx, variants.select_rocm(rocm)).items():
+    builds, versions = [], variants.select_rocm(rocm)
+    for library in filter(None, map(variants.libraries.get, names)):
+        if library.rocm and not {*library.rocm} & {*versions}:
+            raise UsageError(
+                f"ROCm {' or '.join(versions)} has no {library.title}.",
+                f"pass --rocm {library.rocm[-1]}.",
+            )
+    for version, targets in variants.select_matrix(gfx, versions).items():
         everything = plan_builds(variants, version, targets, folder)
         builds += [b for b in everything if b.package.variant.get("gfx_target") in (None, *targets)]
     # Only now, since a library need not exist on every version.
@@ -79,4 +85,4 @@ def make(
         sources.fetch(variants, shelf.cache, versions, mirror, only=downloads, verify=True)
         build_missing(builds, variants, shelf, require_clean)
     updating.update(folder, shelf.files(builds))
-    say(f"{folder} is up to date: {len(builds)} packages, {len(missing)} of them new.")
+    say(f"{folder} is up to date. This build: {len(builds)} packages, {len(missing)} of them new.")

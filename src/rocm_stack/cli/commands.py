@@ -3,7 +3,7 @@
 import argparse
 import errno
 import signal
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from rocm_stack.build.shelf import Shelf
 from rocm_stack.channel import filling, matrix, numbering
 from rocm_stack.cli import checks
 from rocm_stack.config import derived
+from rocm_stack.config.row_checks import check_rows
 from rocm_stack.config.variants import Variants
 from rocm_stack.environment import install
 from rocm_stack.system.cache import Cache
@@ -131,8 +132,16 @@ def _fetch(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
     say(f"The sources are in {args.export or cache.downloads}.")
 
 
+def _changes(files: Iterable[Path]) -> list[str]:
+    return [
+        f"{'Wrote' if file.exists() else 'Removed'} {file.relative_to(ROOT)}"
+        for file in dict.fromkeys(files)
+    ]
+
+
 def _lock(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
     versions = variants.select_rocm(args.rocm)
+    check_rows(variants)
     changes = sources.refresh_lock(
         variants,
         cache,
@@ -142,18 +151,18 @@ def _lock(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
         args.allow_lost_targets,
         args.date,
     )
-    changes += [f"Wrote {file.relative_to(ROOT)}" for file in derived.refresh(Variants.load(ROOT))]
+    changes += _changes(derived.refresh(Variants.load(ROOT)))
     print("\n".join(changes) or "The lock is up to date.")
 
 
 def _derive(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
     asked = variants.select_matrix(args.gfx, variants.select_rocm(args.rocm))
     published = _channels([] if args.published is None else [args.published])
+    check_rows(variants)
     changed = derived.refresh(variants)
     for other in published:
         changed += numbering.raise_numbers(variants, other.ever_had, asked, args.channel)
-    names = (str(file.relative_to(ROOT)) for file in dict.fromkeys(changed))
-    print("\n".join(names) or "The derived files are up to date.")
+    print("\n".join(_changes(changed)) or "The derived files are up to date.")
 
 
 _COMMANDS: dict[str, Command] = {

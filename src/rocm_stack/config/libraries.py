@@ -47,6 +47,11 @@ class Library:
     rocm: tuple[str, ...]
     kernels: Kernels | None
 
+    @property
+    def self_test(self) -> str:
+        """The name of its module in the doctor."""
+        return self.name.replace("-", "_")
+
     def has_kernels(self, rocm: str, target: Target) -> bool:
         if not self.kernels or rocm not in self.rocm or rocm not in target.rocm:
             return False
@@ -58,7 +63,13 @@ def read_libraries(path: Path, versions: Sequence[str]) -> dict[str, Library]:
     libraries = {name: _library(row, versions) for name, row in rows.items()}
     # Rows may share a role, but it is one variant key.
     packages: dict[str, str] = {}
+    owners: dict[str, str] = {}
     for name, library in libraries.items():
+        if library.kernels and (owner := owners.setdefault(library.kernels.package, name)) != name:
+            raise rows[name]["kernels"].error(
+                f"are in {library.kernels.package}-<gfx>, as those of {owner} are",
+                "give one of them another `package`.",
+            )
         for role, package in library.debs.items():
             if packages.setdefault(role, package) != package:
                 raise rows[name]["debian"][role].error(f"is {packages[role]} in an earlier row")
@@ -70,6 +81,10 @@ def _library(item: Item, versions: Sequence[str]) -> Library:
         raise item.error("is not a lower-case package name")
     row = validate(item, _Row, versions=versions)
     if kernels := row.kernels:
+        if (first := next(iter(row.debian.values()), "")).endswith("-dev"):
+            raise item["debian"].error(
+                f"starts with {first}, which has no kernels", "put the library's own package first."
+            )
         package = kernels.package or item.name
         # Any other recipe states its own.
         license = item["kernels"]["license"].text() if kernels.recipe == KERNELS_RECIPE else ""

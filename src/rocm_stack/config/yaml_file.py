@@ -162,5 +162,6 @@ def _reporting(path: Path) -> Iterator[None]:
     except MarkedYAMLError as error:
         raise UsageError(
             f"{path}, line {error.problem_mark.line + 1}: {error.problem}.",
-            "correct the YAML on that line or just above it. Indent with spaces.",
+            "correct the YAML on that line or just above it. Indent with spaces, "
+            'and quote a value that starts with a sign, as in ">=7".',
         ) from None

@@ -127,9 +127,14 @@ def _choose_release(variants: Variants, rocm: str, suites: Mapping[str, Suite]) 
                 "with a snapshot that has it, or add a variant file for the other release.",
             )
     if missing := [f"{name} ({role}_deb)" for role, name in roles.items() if name not in available]:
+        own = variants.version_keys[rocm]
+        of_rows = all(name in available or f"{role}_deb" not in own for role, name in roles.items())
         raise StackError(
             f"Debian has no {', '.join(missing)} in {' or '.join(names)}. Nothing was changed.",
-            f"correct the name or debian_suites in {file}. A library's package is renamed "
+            f"correct the name in variants/libraries.yaml, or give its row a `rocm` range without "
+            f"{rocm}, or give this version's name for it in {file}."
+            if of_rows
+            else f"correct the name or debian_suites in {file}. A library's package is renamed "
             "when its suite moves to another ROCm release.",
         )
     newest = max(suites[name].date for name in names)

@@ -60,7 +60,7 @@ def test_a_change_uploads_itself_and_its_dependents_and_clients_update(
     user.run("create", *options, "demo-app", "demo-other")
 
     whole.change("demo-lib")
-    raised = whole.run("derive", "--published", public).stdout.split()
+    raised = whole.run("derive", "--published", public).stdout.split()[1::2]
     assert raised == ["recipes/demo-app/recipe.yaml", "recipes/demo-lib/recipe.yaml"]
     whole.run(*build)
     assert "2 packages were published" in whole.run("publish", public).stdout

@@ -23,7 +23,7 @@ def test_a_target_is_one_row_to_add_and_to_remove(whole):
     original, mine = table.read_text(), whole.root / "examples/gfx-mine.yml"
     mine.write_text("name: mine")
     table.write_text(original + NEW_ROW)
-    changed = set(whole.run("derive").stdout.split())
+    changed = set(whole.run("derive").stdout.split()[1::2])
     assert changed >= {
         *("variants/gfx/gfx1013.yaml", "examples/gfx1013.yml", "docs/targets.md"),
         *("recipes/rocm-all-targets/recipe.yaml", "packages/doctor/rocm_doctor/targets.json"),
@@ -31,7 +31,8 @@ def test_a_target_is_one_row_to_add_and_to_remove(whole):
     assert "rocm-gfx1013" in whole.hashes("--gfx", "bc-250", "rocm-all-targets")
 
     table.write_text(original)
-    assert set(whole.run("derive").stdout.split()) == changed
+    undone = whole.run("derive").stdout
+    assert set(undone.split()[1::2]) == changed and "Removed examples/gfx1013.yml" in undone
     assert not (whole.root / "examples/gfx1013.yml").exists()
     assert mine.exists()
     assert whole.run("derive").stdout == "The derived files are up to date.\n"

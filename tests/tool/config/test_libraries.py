@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 
 from rocm_stack.config.derived import refresh
 from rocm_stack.config.libraries import Kernels, read_libraries
+from rocm_stack.config.row_checks import check_rows
 from rocm_stack.config.variants import Variants
 from rocm_stack.system.errors import UsageError
+from user import edit
 
 ROW = """\
   rocdemo:
@@ -71,6 +73,12 @@ def test_what_a_row_leaves_out_follows_from_its_name(tmp_path):
             ROW + "  other: {title: Other, debian: {rocdemo: libother0}}",
             "line 11: rocdemo is librocdemo0 in an earlier row",
         ),
+        ("librocdemo0", "libdemo-dev", "line 5: debian starts with libdemo-dev, which has no"),
+        (
+            ROW,
+            ROW + "  other: {title: O, kernels: {origin: a_from, package: rocdemo, recipe: b}}",
+            "line 11: kernels are in rocdemo-<gfx>, as those of rocdemo are",
+        ),
     ],
     ids=lambda value: value.partition("\n")[0] if value.startswith("line") else "",
 )
@@ -123,3 +131,35 @@ def test_a_new_row_gives_its_variant_keys_and_derived_files(whole):
     table.write_text(original)
     refresh(Variants.load(root))
     assert not keys.exists()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("  rocrand:", "  rocrnad:", "rocrnad needs recipes/rocrnad/recipe.yaml, which is missing"),
+        ("recipe: ggml-hip-kernels", "recipe: ggml-kernels", "needs recipes/ggml-kernels/"),
+        ("rocblas_from, rel", "rocbals_from, rel", "does not read (did you mean rocblas_from?)"),
+        ("rocblas_from, rel", "ggml_from, rel", "the recipe library-kernels does not read"),
+        ("  rocrand:", "  rocminfo:", "need the self-test packages/doctor/rocm_doctor/selftest/"),
+        ("rocrand_dev:", "hip:", "hip is a role that rocm-7.2.yaml gives to another"),
+    ],
+)
+def test_a_row_that_does_not_fit_its_files_is_named(real_recipes, old, new, message):
+    edit(real_recipes.root / "variants/libraries.yaml", old, new)
+    with pytest.raises(UsageError, match=r"libraries.yaml, line \d+") as error:
+        check_rows(Variants.load(real_recipes.root))
+    assert message in str(error.value)
+
+
+def test_each_step_of_adding_a_library_names_the_one_that_was_missed(whole):
+    def refusal(*arguments):
+        return whole.run(*arguments, check=False).stdout
+
+    assert "has no rocRAND.\nFix: pass --rocm 7.2" in refusal("build", "--rocm=6.4", "rocrand")
+    table = whole.root / "variants/libraries.yaml"
+    edit(table, "rocrand_dev:", "rocrand_headers:")
+    assert "Fix: run scripts/rocm-stack lock" in refusal("build")
+    edit(table, '">=7"', '">=7.2.4"')
+    assert "range of rocrand has none of 6.4, 7.2" in whole.run("derive").stdout
+    edit(table, "  rocrand:", "  other:")
+    assert "needs recipes/other/recipe.yaml" in refusal("lock")

@@ -91,7 +91,7 @@ def _row(library: Library) -> str:
     if kernels := library.kernels:
         row["kernels"] = {
             **{key: vars(kernels)[key] for key in ("package", "install", "origin", "relabelled")},
-            "self_test": library.name.replace("-", "_"),
+            "self_test": library.self_test,
         }
     return json.dumps(row, indent=1) + "\n"
 
