@@ -18,6 +18,7 @@ from rocm_stack.build import plan
 from rocm_stack.build.forge_mirror import forge
 from rocm_stack.build.shelf import Shelf
 from rocm_stack.channel import filling, repodata
+from rocm_stack.config.derived.examples import DEFAULT_PYTHON
 from rocm_stack.config.variants import Variants
 from rocm_stack.environment import machine
 from rocm_stack.system.cache import Cache, locked
@@ -65,8 +66,26 @@ def install(
         moves = name in installed and installed[name]["build"] != record["build"]
         if moves or _has_a_rival(record, offered.values()):
             specs.append("{name}={version}={build}".format(**record))
-    link(prefix, folder, [*specs, f"rocm-version={version}"], cache)
+    specs.append(f"rocm-version={version}")
+    if "python" not in {*names, *installed} and any("python" in b.package.brings for b in builds):
+        only_ours = names <= {build.package.name for build in builds}
+        _link_with_default_python(prefix, folder, specs, cache, only_ours)
+    else:
+        link(prefix, folder, specs, cache)
     _self_test(prefix, mode)
+
+
+def _link_with_default_python(
+    prefix: Path, folder: Path, specs: Sequence[str], cache: Cache, only_ours: bool
+) -> None:
+    try:
+        link(prefix, folder, [*specs, f"python={DEFAULT_PYTHON}"], cache)
+    except StackError:
+        if only_ours:
+            raise
+        # The user's packages may need another, which only the client's solver can tell.
+        say(f"That failed with Python {DEFAULT_PYTHON}, so the solver may now choose any.")
+        link(prefix, folder, specs, cache)
 
 
 def _channels_to_reuse(variants: Variants, typed: Sequence[str]) -> list["RemoteChannel"]:
