@@ -6,6 +6,7 @@ dependencies:
   # Building and installing
   - rattler-build=0.63
   - py-rattler=0.26
+  - findutils
   - gnupg>=2.5
   # Or gnupg brings an old one, whose library overwrites Python's.
   - sqlite>=3.45
@@ -25,9 +26,11 @@ dependencies:
   - actionlint
   - bubblewrap
   - conda-pack
+  - curl
   - gxx_impl_linux-64=12
   - sysroot_linux-64=2.34
   - hypothesis
+  - jq
   - markdown-it-py
   - micromamba=2
   - msgpack-python

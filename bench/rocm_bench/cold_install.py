@@ -42,4 +42,4 @@ def cold_install(shop: Workshop) -> Iterator[Figure]:
     pip = "pip", "install", "--no-cache-dir", f"--no-binary={BINDINGS}", spec
     peer = seconds_of([*activated, *pip], users | {"PATH": os.defpath})
     name = "install from an empty cache, against pip"
-    yield Figure(name, "min", ours / 60, peer / 60, Target(2, of_peer=True))
+    yield Figure(name, "min", ours / 60, peer / 60, Target(1.2, of_peer=True))

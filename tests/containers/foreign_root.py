@@ -18,7 +18,7 @@ CHECKOUT = f"{HOME}/rocm-stack"
 CACHE = f"{HOME}/.cache/rocm-stack"
 UID = 1000
 # What every distribution has, and all that is on PATH unless a test adds to it.
-BASE = ("bash", "coreutils", "findutils", "grep", "sed")
+BASE = ("bash", "coreutils", "grep", "sed")
 # The glibc and the Python are RHEL 9's: the oldest that we support.
 _PACKAGES = (*BASE, "sysroot_linux-64=2.34", "python=3.9", "pip", "util-linux")
 _OPTIONAL = ("bzip2", "curl", "tar", "uv")

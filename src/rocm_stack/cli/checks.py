@@ -41,10 +41,10 @@ def _lint_imports(root: Path, cache: Cache) -> None:
 def lint(root: Path, cache: Cache) -> None:
     scripts = [
         str(file.relative_to(root))
-        for folder in ("recipes", "packages", "tests")
+        for folder in (".github", "scripts", "recipes", "packages", "tests")
         for file in sorted((root / folder).rglob("*.sh"))
     ]
-    folders = ["src", "bench", "packages", "tests"]
+    folders = ["src", "scripts", "bench", "packages", "tests"]
     _run(root, ["ruff", "check", *folders])
     _run(root, ["ruff", "format", "--check", *folders])
     _run(root, ["mypy"])

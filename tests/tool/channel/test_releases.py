@@ -9,9 +9,6 @@ from rocm_stack.channel.remote import RemoteChannel
 from tool.channel.runner import runner_in
 from tool.channel.toy_channel import Toys, contents, every_file
 
-pytestmark = pytest.mark.skipif(
-    not all(map(shutil.which, ("curl", "jq"))), reason="needs curl and jq, as a runner has"
-)
 SCRIPT = ".github/scripts/releases.sh"
 
 

@@ -14,9 +14,6 @@ from tool.channel.runner import WORKFLOWS, runner_in, steps
 from tool.channel.toy_channel import Toys, contents
 from user import ROOT, commit_everything, edit, run
 
-pytestmark = pytest.mark.skipif(
-    not all(map(shutil.which, ("curl", "jq"))), reason="needs curl and jq, as a runner has"
-)
 FIND = ".github/scripts/find-channel.sh"
 AWKWARD = "a b; $(touch injected) `touch injected` *"
 
