@@ -10,6 +10,8 @@ from functools import cache
 from rocm_stack.build.indexing import SUBDIRS
 
 _START = 1_750_000_000_000
+# Where Python is named, mamba adds pip, and from then on asks it what is installed.
+_PYTHON = {"bin/python": "#!/bin/sh\necho '{}'\n"}
 
 
 def write_channel(folder, records):
@@ -36,11 +38,17 @@ def write_channel(folder, records):
 
 @cache
 def _archive(index):
-    files = {"index.json": index, "paths.json": '{"paths": [], "paths_version": 1}', "files": ""}
+    own = _PYTHON if json.loads(index)["name"] == "python" else {}
+    paths = [{"_path": k, "path_type": "hardlink", "size_in_bytes": len(v)} for k, v in own.items()]
+    files = own | {
+        "info/index.json": index,
+        "info/paths.json": json.dumps({"paths": paths, "paths_version": 1}),
+        "info/files": "\n".join(own),
+    }
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w:bz2", compresslevel=1) as archive:
         for name, text in files.items():
-            member = tarfile.TarInfo(f"info/{name}")
-            member.size = len(text)
+            member = tarfile.TarInfo(name)
+            member.size, member.mode = len(text), 0o755
             archive.addfile(member, io.BytesIO(text.encode()))
     return buffer.getvalue()

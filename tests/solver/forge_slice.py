@@ -7,6 +7,7 @@ import rattler
 from rocm_stack.build.forge_mirror import conda_forge
 from rocm_stack.build.indexing import SUBDIRS
 from rocm_stack.build.recipes import name_of
+from rocm_stack.config.derived.examples import DEFAULT_PYTHON
 from rocm_stack.system.cache import Cache
 
 # Other names, whose packages own files that ours own too.
@@ -20,6 +21,7 @@ def forge_slice(ours):
     rivals = {record["name"] for record in ours} | {*SAME_FILES, *OF_ONE_RELEASE}
     specs = {spec for record in ours for spec in record["depends"] if name_of(spec) not in rivals}
     specs.add("pip")  # conda adds it to whatever has Python.
+    specs.add(f"python {DEFAULT_PYTHON}.*")  # Beside the newest.
     real = _query(rivals | {name_of(spec) for spec in specs})
     chosen = [record for record in real if record.name.normalized in rivals]
     for spec in sorted(specs):

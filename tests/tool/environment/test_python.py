@@ -4,21 +4,20 @@ import pytest
 
 from rocm_stack.config.derived.examples import DEFAULT_PYTHON
 from rocm_stack.environment.install import installed_records
-from user import edit
+from solver.empty_packages import write_channel
 
 
 @pytest.fixture
 def forge(installable, tmp_path, monkeypatch):
     """With three Pythons, and a package that needs the oldest."""
-    folder, recipes = tmp_path / "others", installable.root / "recipes"
-    for version in ("3.10", DEFAULT_PYTHON, "3.99"):
-        installable.recipe("python")
-        edit(recipes / "python/recipe.yaml", '"1"', f'"{version}"')
-        installable.recipe("aged", run=["python 3.10.*"])
-        installable.run("build", "aged" if version == "3.10" else "python", "--channel", folder)
-    for name in ("python", "aged"):
-        (recipes / name / "recipe.yaml").unlink()
+    pythons = [("python", version, []) for version in ("3.10", DEFAULT_PYTHON, "3.99")]
+    build = {"build": "0", "build_number": 0, "subdir": "linux-64"}
+    records = [
+        {"name": name, "version": version, "depends": depends, **build}
+        for name, version, depends in (*pythons, ("pip", "1", []), ("aged", "1", ["python 3.10.*"]))
+    ]
     installable.recipe("rocm-gfx1100", run=["rocm-version", "python"])
+    folder = write_channel(tmp_path / "others", records)
     monkeypatch.setenv("ROCM_STACK_CONDA_FORGE", folder.as_uri())
 
 
