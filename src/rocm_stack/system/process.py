@@ -17,7 +17,7 @@ from rocm_stack.system.console import console, say
 from rocm_stack.system.credentials import Redactor, redact
 from rocm_stack.system.errors import StackError, disk_full, says_disk_full
 
-_NINJA_STEP = re.compile(rb"^\[(\d+)/([1-9]\d*)\]", re.MULTILINE)
+_NINJA_STEP = re.compile(rb"^\[(\d+)/([1-9]\d*)\]")
 _SECONDS_BETWEEN_LINES = 60
 _SECONDS_BETWEEN_LOOKS = 0.2
 # A daemon that the command started may hold its output open for ever.
@@ -47,7 +47,7 @@ class Job:
         lock: int,
     ) -> None:
         self.title, self.log, self.writes_to = title, log, writes_to
-        self.started = time.monotonic()
+        self.started, self.share_done = time.monotonic(), 0.0
         log.parent.mkdir(parents=True, exist_ok=True)
         output = log.open("wb", buffering=0)
         self.child = subprocess.Popen(
@@ -58,18 +58,24 @@ class Job:
             env=environment,
             pass_fds=[lock],
         )
-        self.logger = threading.Thread(target=_log, args=(self.child.stdout, output), daemon=True)
+        streams = self.child.stdout, output
+        self.logger = threading.Thread(target=self._log, args=streams, daemon=True)
         self.logger.start()
 
     @property
     def elapsed(self) -> str:
         return duration(time.monotonic() - self.started)
 
-    @property
-    def share_done(self) -> float:
-        """As far as its log says."""
-        steps = _NINJA_STEP.findall(_tail(self.log))
-        return int(steps[-1][0]) / int(steps[-1][1]) if steps else 0
+    def _log(self, lines: IO[bytes], log: IO[bytes]) -> None:
+        """Builders and clients print the URLs that they were given."""
+        redacted = Redactor()
+        with lines, log:
+            for line in lines:
+                if step := _NINJA_STEP.match(line):
+                    self.share_done = int(step[1]) / int(step[2])
+                # On a full disk the command must still be read, or it would wait for ever.
+                with suppress(OSError):
+                    log.write(os.fsencode(redacted(os.fsdecode(line))))
 
     def __str__(self) -> str:
         share = self.share_done
@@ -96,16 +102,6 @@ class Job:
         raise StackError(
             f"{self.title} failed:{last_lines}", f"read the log, {self.log}, then run this again."
         )
-
-
-def _log(lines: IO[bytes], log: IO[bytes]) -> None:
-    """Builders and clients print the URLs that they were given."""
-    redacted = Redactor()
-    with lines, log:
-        for line in lines:
-            # On a full disk the command must still be read, or it would wait for ever.
-            with suppress(OSError):
-                log.write(os.fsencode(redacted(os.fsdecode(line))))
 
 
 def output_of(

@@ -1,5 +1,6 @@
 """What runs side by side, and the time that is left."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from rocm_stack.build.plan import Build
 from rocm_stack.build.recipes import Package
 from rocm_stack.build.schedule import Clock, Machine, next_build
+from rocm_stack.system.process import Job
 
 ROOMY, SMALL = Machine(2, 32 << 30), Machine(2, 4 << 30)
 
@@ -54,3 +56,11 @@ def test_the_time_left_follows_the_pace_once_that_is_known():
     assert clock.seconds_left(dict.fromkeys(COMPILES, 0)) == clock.total
     clock.started -= 1000
     assert clock.seconds_left({COMPILES[1]: 0.5, COMPILES[2]: 0}) == pytest.approx(1000, abs=60)
+
+
+def test_a_compiles_progress_outlasts_pages_of_warnings(tmp_path):
+    command = "sh", "-c", "echo '[3/4] Building'; yes warning | head -n 20000"
+    log = tmp_path / "log"
+    job = Job("Building", command, log, writes_to=tmp_path, environment=os.environ, lock=2)
+    job.finish()
+    assert job.share_done == 0.75
