@@ -98,7 +98,8 @@ class Machine:
         settings = {
             **{k: v for k, v in os.environ.items() if k in kept or "proxy" in k.lower()},
             **dict.fromkeys(("SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"), _BUNDLE),
-            **{"PATH": "/usr/bin", "HOME": HOME, **(variables or {})},
+            **{"PATH": "/usr/bin", "HOME": HOME, "ROCM_STACK_DEBIAN_SNAPSHOT": "off"},
+            **(variables or {}),
         }
         return run(
             *(shutil.which("bwrap"), "--unshare-user", "--uid", UID, "--gid", UID),
