@@ -23,6 +23,7 @@ BASE = ("bash", "coreutils", "grep", "sed")
 _PACKAGES = (*BASE, "sysroot_linux-64=2.34", "python=3.9", "pip", "util-linux")
 _OPTIONAL = ("bzip2", "curl", "tar", "uv")
 _BUNDLE = "/etc/pki/tls/certs/ca-bundle.crt"
+_BUNDLE_VARIABLES = "SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "PIP_CERT"
 
 
 def distribution():
@@ -97,7 +98,7 @@ class Machine:
         kept = ("ROCM_STACK_CONDA_FORGE", "ROCM_STACK_DEBIAN_MIRROR", "PIP_INDEX_URL")
         settings = {
             **{k: v for k, v in os.environ.items() if k in kept or "proxy" in k.lower()},
-            **dict.fromkeys(("SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"), _BUNDLE),
+            **dict.fromkeys(_BUNDLE_VARIABLES, _BUNDLE),
             **{"PATH": "/usr/bin", "HOME": HOME, "ROCM_STACK_DEBIAN_SNAPSHOT": "off"},
             **(variables or {}),
         }
