@@ -73,9 +73,12 @@ def make(
         return
     for line in forecast(shelf.missing(builds), variants, shelf, others):
         say(line)
+    offered = {build for other in others for build in other.offers(builds, shelf)}
     for other in others:
         other.hand_over(builds, shelf)
     if missing := shelf.missing(builds):
+        if offered.intersection(missing):
+            say("\n".join(forecast(missing, variants, shelf, ())))
         # Slow to import, and mostly not needed.
         from rocm_stack.audit.new_package import require_clean
         from rocm_stack.build.runner import build_missing

@@ -1,5 +1,6 @@
 """The publish command: adds a channel's packages to a published one, and never changes those."""
 
+import re
 import shlex
 import shutil
 import sys
@@ -9,7 +10,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
-from rocm_stack.build.indexing import SUBDIRS, entry_of, index_folder
+from rocm_stack.build.indexing import INDEX, SUBDIRS, entry_of, index_folder
 from rocm_stack.channel import pruning, repodata, withdrawals
 from rocm_stack.channel.installable import uninstallable
 from rocm_stack.channel.ledger import Ledger
@@ -66,10 +67,22 @@ def publish(folder: Path, destination: str, options: Options) -> list[Path]:
         ours = dict(sorted(ours.items(), key=lambda item: rank[records[item[0]]["name"]]))
         if uploader:
             return _to_service(folder, ours, destination, name, uploader, options)
-        place = local_path(destination) if "://" in destination else Path(destination).expanduser()
-        if place.resolve() == folder.resolve():
-            raise UsageError(f"{place} is the channel itself.", "name another destination.")
-        return _to_folder(folder, ours, place.absolute(), name, limit, options)
+        return _to_folder(folder, ours, _place(destination, folder), name, limit, options)
+
+
+def _place(destination: str, folder: Path) -> Path:
+    place = local_path(destination) if "://" in destination else Path(destination).expanduser()
+    if re.match(r"[^/]*:(?!//)", destination) and not place.exists():
+        raise UsageError(
+            "The destination looks like a host or a URL, and is no folder here.",
+            "publish to a folder and copy that, or give a whole URL and --upload. "
+            "For a new folder with a colon in its name, start with ./",
+        )
+    if place.resolve() == folder.resolve():
+        raise UsageError(f"{place} is the channel itself.", "name another destination.")
+    if place.name in SUBDIRS and (place / INDEX).exists():
+        raise UsageError(f"{place} is a part of a channel.", f"publish to {place.parent}.")
+    return place.absolute()
 
 
 def _uploader(name: str, options: Options) -> Uploader | None:
@@ -172,13 +185,17 @@ def _read_folder(place: Path, name: str, ours: Collection[Path]) -> Destination:
             # The numbers of pruned builds stay taken, even once the index is lost.
             unlisted = {*ledger.published} - present - {*ours}
         withdrawn |= {entry for entry in unlisted if entry.parent.name == subdir}
-    return Destination(
-        name,
-        {entry: record for entry, record in listed.items() if entry not in withdrawn},
-        {e: sha256_of(place / e) if e in ours else None for e in present - withdrawn},
-        withdrawn,
-        listed.keys() | removed,
-    )
+    records = {entry: record for entry, record in listed.items() if entry not in withdrawn}
+    checksums = {e: sha256_of(place / e) if e in ours else None for e in present - withdrawn}
+    for entry in records.keys() & ours:
+        if checksums[entry] != records[entry].get("sha256", checksums[entry]):
+            raise StackError(
+                f"{place / entry} differs from its index, so clients refuse it. "
+                "Nothing was published.",
+                f"copy the file with sha256 {records[entry]['sha256']} over it, or delete it to "
+                "withdraw it.",
+            )
+    return Destination(name, records, checksums, withdrawn, listed.keys() | removed)
 
 
 def _to_service(
@@ -251,12 +268,16 @@ def _choose(
             )
     if withdrawn:
         after = {**there.records, **{e: ours[e] for e in offered if e not in there.records}}
-        if lacking := uninstallable(new, after, {record["name"] for record in ours.values()}):
+        stranded = uninstallable(offered, after, {record["name"] for record in ours.values()})
+        if lacking := stranded.intersection(new):
             raise StackError(
                 f"{_some(sorted(lacking))} needs a package that was withdrawn. "
                 "Nothing was published.",
                 _raise_build(withdrawn),
             )
+        if stranded:
+            say(f"{_some(sorted(stranded))} cannot be installed from there any more.")
+            say(f"To mend that, {_raise_build(withdrawn)}")
     return new
 
 

@@ -100,23 +100,28 @@ class RemoteChannel:
         with _reading(self.url), TemporaryDirectory(dir=cache.builds) as folder:
             file = Path(folder, entry)
             file.parent.mkdir()
-            download(Client(), self.files[entry], file)
-            if fault := archive.fault(file):
-                say(f"{entry.name} of {self.url} {fault}, so it is not used.")
+            try:
+                download(Client(), self.files[entry], file)
+                fault = archive.fault(file)
+            except NotFoundError:
+                fault = "is missing"
+            except MismatchError as error:
+                fault = f"differs from its index: {error}"
+            if fault:
+                say(f"{entry.name} of {without_credentials(self.url)} {fault}, so it is not used.")
             else:
                 cache.keep_package(key, file)
 
 
 def _go_on_without(error: StackError) -> None:
-    cause, _, _ = str(error).partition("\nFix: ")
-    say(f"{cause} What is missing will be built here.")
+    say(str(error).replace("\nFix: ", " What is missing will be built here.\nTo use it: ", 1))
 
 
 @contextmanager
 def _reading(url: str) -> Iterator[None]:
     try:
         yield
-    except (TransferError, MismatchError) as error:
+    except TransferError as error:
         raise StackError(
             f"Cannot read from the channel {without_credentials(url)}: {error}.",
             "check the channel and the network, and run this again.",

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rocm_doctor.results import counted
 from rocm_stack import sources
 from rocm_stack.build import plan
 from rocm_stack.build.shelf import Shelf
@@ -89,7 +90,8 @@ def _publish(args: argparse.Namespace, variants: Variants, cache: Cache) -> None
     new = publish(args.channel, args.destination, options)
     for entry in new:
         print(entry)
-    say(f"{len(new)} packages {'would be' if args.dry_run else 'were'} published.")
+    one, many = ("would be", "would be") if args.dry_run else ("was", "were")
+    say(f"{counted(len(new), f'package {one}', f'packages {many}')} published.")
 
 
 def _test(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:

@@ -92,7 +92,7 @@ def _channels_to_reuse(variants: Variants, typed: Sequence[str]) -> list["Remote
     from rocm_stack.channel.remote import RemoteChannel  # Slow to import.
 
     places = (place.strip() for place in typed or [variants.published_channel])
-    wanted = (place for place in places if place.lower() not in ("", "none"))
+    wanted = (place for place in places if place.lower() not in ("", "none", "off"))
     return list(filter(None, map(RemoteChannel.read_if_there, wanted)))
 
 

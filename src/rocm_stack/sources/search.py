@@ -54,7 +54,17 @@ class Search:
                 self._say_passed_over(mirror)
         from rocm_stack.sources.python_index import fetch_sdist
 
-        fetch_sdist(sdist, self.cache)
+        try:
+            fetch_sdist(sdist, self.cache)
+        except StackError as error:
+            cause, _, fix = str(error).partition("\nFix: ")
+            raise type(error)(cause, f"{fix} Or {self._by_hand(sdist)}.") from None
+
+    def _by_hand(self, source: Source) -> str:
+        return (
+            "pass --debian-mirror with a mirror that has it, such as a folder from "
+            f"`fetch --export`; or copy the file to {self.cache.downloads / source.cached_name}"
+        )
 
     def _say_passed_over(self, place: Place) -> None:
         if (line := f"Not from {place}: {self.reasons[place]}.") not in self.said:
@@ -107,9 +117,7 @@ class Search:
         return StackError(
             f"Cannot download {PurePosixPath(deb.path).name}, which Debian had on {date}."
             + "".join(f"\n  From {line}." for line in lines),
-            f"{again}pass --debian-mirror with a mirror that has it, such as a folder from "
-            f"`fetch --export`; copy the file to {self.cache.downloads / deb.cached_name}; "
-            f"or {RUN_LOCK} to move to Debian's current packages.",
+            f"{again}{self._by_hand(deb)}; or {RUN_LOCK} to move to Debian's current packages.",
         )
 
     def _doubt(self, place: Place, deb: Deb) -> str:

@@ -247,12 +247,35 @@ def test_a_damaged_package_is_not_published(toys, public):
     assert not public.exists()
 
 
-def test_a_damaged_package_is_not_reused(built):
+def test_a_damaged_package_comes_from_the_next_channel(built):
     shutil.rmtree(built.cache / "builds")
     public = (built.root / "channel").rename(built.root / "public")
+    shutil.copytree(public, built.root / "intact")
     next(repodata.packages(public)).write_text("damaged")
-    result = built.run("build", "--reuse", "public", check=False)
-    assert result.returncode == 1 and "Cannot read from the channel" in result.stdout
+    output = built.run("build", "--reuse", "public", "--reuse", "intact").stdout
+    assert "differs from its index" in output and "0 of them new" in output
+
+
+def test_a_published_file_that_has_been_damaged_is_named(toys, public):
+    toys.publish(public)
+    (public / "linux-64" / toys.lib.name).write_text("damaged")
+    assert "differs from its index" in toys.refusal(public, skip_existing=True)
+
+
+def test_withdrawing_names_what_is_left_without_it(toys, public, capsys):
+    toys.publish(public)
+    withdraw(public, toys.lib)
+    toys.publish(public)
+    assert f"{toys.app.name} cannot be installed" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("typed", ["me@host:/srv", "host:80/x", "http:/host/x", "public/noarch"])
+def test_a_mistyped_destination_does_not_become_a_folder(toys, public, typed, monkeypatch):
+    monkeypatch.chdir(toys.root)
+    toys.publish(public)
+    before = {*toys.root.rglob("*")}
+    assert "\nFix: publish to " in toys.refusal(typed)
+    assert {*toys.root.rglob("*")} == before
 
 
 @pytest.mark.parametrize(

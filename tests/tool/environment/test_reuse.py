@@ -41,11 +41,12 @@ def test_the_setting_gives_what_the_channel_has_and_only_the_rest_is_built(insta
 
 
 def test_an_unreachable_channel_and_a_lost_file_are_messages(installable, published, tmp_path):
-    next(tmp_path.glob("public/*/rocm-gfx1100-*")).unlink()
+    next(tmp_path.glob("public/*/rocm-version-*")).unlink()
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         nowhere = f"http://127.0.0.1:{deaf.getsockname()[1]}"
         output = installable.run(*INSTALL, "--reuse", nowhere, "--reuse", published).stdout
-    assert output.count("What is missing will be built here.") == 2
-    assert "rocm-gfx1100" in built(output)
+    assert "What is missing will be built here." in output
+    assert "is missing, so it is not used." in output and "To build: 1 package" in output
+    assert built(output) == ["rocm-version"]
     assert (installable.root / "env/share/demo-app").exists()
