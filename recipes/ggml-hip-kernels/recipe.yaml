@@ -71,4 +71,4 @@ about:
 
 extra:
   # What compiling takes on one core, for the estimate.
-  compile_minutes: 18
+  compile_minutes: 22

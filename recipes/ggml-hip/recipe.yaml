@@ -63,4 +63,4 @@ about:
 
 extra:
   # What compiling takes on one core, for the estimate.
-  compile_minutes: 4
+  compile_minutes: 6

@@ -3,8 +3,14 @@ set -euo pipefail
 # shellcheck source=recipes/shared/configure.sh
 source configure.sh
 
+# Most of a file's time goes into headers, so the tools' files are compiled in batches. These
+# three have names or specialisations that would meet their neighbours'.
+echo 'set_source_files_properties(chat.cpp chat-tts-norm.cpp json.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)' >> vendor/llama.cpp/common/CMakeLists.txt
+
 # The server's web page would be downloaded, or built from downloads.
-configure -DLLAMA_USE_SYSTEM_GGML=ON -DLLAMA_BUILD_COMMON=ON -DLLAMA_BUILD_TOOLS=ON \
+configure -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 \
+    -DLLAMA_USE_SYSTEM_GGML=ON -DLLAMA_BUILD_COMMON=ON -DLLAMA_BUILD_TOOLS=ON \
     -DLLAMA_OPENSSL=ON -DCMAKE_REQUIRE_FIND_PACKAGE_OpenSSL=ON \
     -DLLAMA_BUILD_UI=OFF -DLLAMA_USE_PREBUILT_UI=OFF
 cmake --build build

@@ -66,4 +66,4 @@ about:
 
 extra:
   # What compiling takes on one core, for the estimate.
-  compile_minutes: 13
+  compile_minutes: 11
