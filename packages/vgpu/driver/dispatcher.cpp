@@ -60,8 +60,8 @@ bool Dispatcher::run(const hsa::Dispatch& packet, uint64_t index) {
     if (!settings().execute) {
       imitate_hip_kernel(memory, symbol.name, packet);
     } else if (!hangs) {
-      outcome.instructions = isa::run_grid({device_, packet, index, queue_address_, cancelled_},
-                                           kernel->program, memory);
+      outcome.instructions = isa::run_grid(
+          {device_, packet, index, queue_address_, events_, cancelled_}, kernel->program, memory);
       outcome.executed = !cancelled_;
     }
     if (strikes_host_copy("copy-engine-corrupt", memory, copy)) spoil(memory, copy);

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "driver/code_object.h"
+#include "driver/events.h"
 #include "driver/hsa_abi.h"
 #include "isa/program.h"
 
@@ -12,11 +13,12 @@ namespace vgpu {
 
 class Dispatcher {
  public:
-  Dispatcher(const Device& device, bool xnack, const Memory& memory, uint64_t queue_address,
-             const std::atomic<bool>& cancelled)
+  Dispatcher(const Device& device, bool xnack, const Memory& memory, Events& events,
+             uint64_t queue_address, const std::atomic<bool>& cancelled)
       : device_(device),
         xnack_(xnack),
         memory_(memory),
+        events_(events),
         queue_address_(queue_address),
         cancelled_(cancelled) {}
 
@@ -40,6 +42,7 @@ class Dispatcher {
   const Device& device_;
   const bool xnack_;
   const Memory& memory_;
+  Events& events_;
   const uint64_t queue_address_;
   const std::atomic<bool>& cancelled_;
   std::unordered_map<uint64_t, Kernel> kernels_;

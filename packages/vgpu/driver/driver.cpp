@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -12,6 +13,12 @@ namespace vgpu {
 namespace {
 
 constexpr uint32_t kQueueLimit = 1024;  // the doorbells in one mapping
+
+// What the file of an exported buffer holds. No other process can import it.
+struct Export {
+  int64_t process;
+  uint64_t handle;
+};
 
 template <class T>
 T& as(void* argument) {
@@ -52,7 +59,7 @@ Driver& Driver::of_this_process() {
 int Driver::ioctl(unsigned request, void* argument) {
   switch (request) {
     case kfd::kGetVersion:
-      as<kfd::Version>(argument) = {1, 14};
+      as<kfd::Version>(argument) = {1, 15};
       return 0;
     case kfd::kGetClocks:
       as<kfd::Clocks>(argument) = {gpu_ticks(), nanoseconds(), nanoseconds(),
@@ -87,6 +94,8 @@ int Driver::ioctl(unsigned request, void* argument) {
       return memory_.allocate(as<kfd::Allocate>(argument));
     case kfd::kFree:
       return memory_.free(as<uint64_t>(argument));
+    case kfd::kExportBuffer:
+      return export_buffer(as<kfd::ExportBuffer>(argument));
     case kfd::kMap:
     case kfd::kUnmap:
       // Every GPU sees every allocation.
@@ -112,7 +121,25 @@ int Driver::ioctl(unsigned request, void* argument) {
   return EINVAL;
 }
 
-void* Driver::map(void* address, size_t bytes, int flags) {
+int Driver::export_buffer(kfd::ExportBuffer& request) {
+  if (!buffers().find(request.handle)) return EINVAL;
+  const Export content{getpid(), request.handle};
+  const int fd = memfd_create("dmabuf", MFD_CLOEXEC);
+  if (fd < 0) return errno;
+  if (write(fd, &content, sizeof content) != sizeof content) return close(fd), ENOMEM;
+  request.fd = fd;
+  return 0;
+}
+
+uint64_t Driver::exported_as(int fd) const {
+  Export content;
+  const bool whole = pread(fd, &content, sizeof content, 0) == sizeof content;
+  return whole && content.process == getpid() ? content.handle : 0;
+}
+
+void* Driver::map(void* address, size_t bytes, int protection, int flags, uint64_t offset) {
+  if (Buffers::is_handle(offset) && buffers().find(offset))
+    return buffers().map_for_host(offset, address, bytes, protection);
   // An allocation has its pages already. They stay writable even where the runtime asks for
   // PROT_NONE, because the GPU is a thread of this process.
   if (memory_.find(reinterpret_cast<uint64_t>(address))) return address;

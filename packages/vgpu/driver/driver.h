@@ -20,10 +20,15 @@ class Driver {
   int ioctl(unsigned request, void* argument);
 
   // mmap of /dev/kfd or of a render node.
-  void* map(void* address, size_t bytes, int flags);
+  void* map(void* address, size_t bytes, int protection, int flags, uint64_t offset);
+
+  Buffers& buffers() { return memory_.buffers; }
+  // The handle of the buffer that was exported as this file, or 0.
+  uint64_t exported_as(int fd) const;
 
  private:
   int acquire_vm(const kfd::AcquireVm& request);
+  int export_buffer(kfd::ExportBuffer& request);
   int set_xnack_mode(int32_t& mode);
   int create_queue(kfd::CreateQueue& request);
   int destroy_queue(uint32_t id);

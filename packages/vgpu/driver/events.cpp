@@ -42,6 +42,11 @@ int Events::set(uint32_t id) {
   return 0;
 }
 
+void Events::interrupt(uint32_t id, unsigned bits) {
+  // Waking more than one is harmless: the runtime then looks at its signal's value.
+  for (id &= (1u << bits) - 1; id < kfd::kSignalEventLimit; id += 1u << bits) set(id);
+}
+
 int Events::reset(uint32_t id) {
   std::lock_guard lock(mutex_);
   const auto found = events_.find(id);

@@ -16,6 +16,8 @@ class Events {
   int create(kfd::CreateEvent& request);
   int destroy(uint32_t id);
   int set(uint32_t id);
+  // From a wave, which can send only the low bits of an id.
+  void interrupt(uint32_t id, unsigned bits);
   int reset(uint32_t id);
   int wait(kfd::WaitEvents& request);
 

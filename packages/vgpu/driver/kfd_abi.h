@@ -1,4 +1,4 @@
-// The parts of the KFD ioctl interface, version 1.14, that the driver answers.
+// The parts of the KFD ioctl interface, version 1.15, that the driver answers.
 #pragma once
 
 #include <cstdint>
@@ -31,6 +31,7 @@ enum Request : unsigned {
   kSetCuMask = 0x1a,
   kSetXnackMode = 0x21,
   kAvailableMemory = 0x23,
+  kExportBuffer = 0x24,
   kRuntimeEnable = 0x25,
 };
 
@@ -91,6 +92,11 @@ struct Allocate {
 struct Map {
   uint64_t handle, gpu_ids;
   uint32_t count, done;
+};
+
+struct ExportBuffer {
+  uint64_t handle;
+  uint32_t flags, fd;
 };
 
 struct TileConfig {

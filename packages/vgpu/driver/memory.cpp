@@ -12,11 +12,19 @@ namespace vgpu {
 
 int Memory::allocate(kfd::Allocate& request) {
   const Device* device = settings().device(request.gpu_id);
-  if (!device || !request.address || !request.size) return EINVAL;
+  if (!device || !request.size) return EINVAL;
   Allocation allocation{request.address, request.size};
   if (request.flags & kfd::kVram) {
     if (request.size > available(*device)) return ENOMEM;
     allocation.vram_of = device;
+  }
+  if (!request.address) {
+    if (const int error = buffers.create(request.size, allocation.vram_of, request.handle))
+      return error;
+    request.offset = request.handle;
+    std::lock_guard lock(mutex_);
+    vram_used_[allocation.vram_of] += allocation.size;
+    return 0;
   }
   if (request.flags & kfd::kUserPointer) {
     // Pinned host memory has a GPU address of its own.
@@ -39,6 +47,11 @@ int Memory::allocate(kfd::Allocate& request) {
 
 int Memory::free(uint64_t handle) {
   std::lock_guard lock(mutex_);
+  if (const auto buffer = buffers.find(handle)) {
+    vram_used_[buffer->vram_of] -= buffer->size;
+    buffers.forget(handle);
+    return 0;
+  }
   const auto found = allocations_.find(handle);
   if (found == allocations_.end()) return EINVAL;
   // The runtime unmaps the pages itself.
@@ -55,10 +68,11 @@ uint64_t Memory::available(const Device& device) const {
   return used < device.vram_bytes ? device.vram_bytes - used : 0;
 }
 
-std::optional<Allocation> Memory::find(uint64_t address) const {
+std::optional<Allocation> Memory::find(uint64_t address, uint64_t bytes) const {
   std::lock_guard lock(mutex_);
   auto after = allocations_.upper_bound(address);
-  if (after == allocations_.begin() || !(--after)->second.holds(address, 1)) return std::nullopt;
+  if (after == allocations_.begin() || !(--after)->second.holds(address, 1))
+    return buffers.mapped_at(address, bytes);
   return after->second;
 }
 
@@ -72,7 +86,7 @@ uint8_t* MemoryView::decoy_for(const Allocation& allocation) {
 }
 
 const Allocation& MemoryView::look_up(uint64_t address, uint64_t bytes) {
-  auto found = memory_.find(address);
+  auto found = memory_.find(address, bytes);
   if (!found || !found->holds(address, bytes))
     throw Fault(
         format("%" PRIu64 " bytes at 0x%" PRIx64 " are outside every allocation", bytes, address));

@@ -8,23 +8,13 @@
 #include <mutex>
 #include <optional>
 
+#include "driver/buffers.h"
 #include "driver/kfd_abi.h"
-#include "driver/settings.h"
 
 namespace vgpu {
 
 // Flat addresses in these 4 GiB windows mean LDS and scratch.
 constexpr uint64_t kLdsAperture = 1ull << 48, kScratchAperture = 2ull << 48;
-
-struct Allocation {
-  uint64_t address = 0, size = 0;
-  uint8_t* host = nullptr;
-  const Device* vram_of = nullptr;
-
-  bool holds(uint64_t first, uint64_t bytes) const {
-    return first - address < size && bytes <= size - (first - address);
-  }
-};
 
 class Memory {
  public:
@@ -33,7 +23,9 @@ class Memory {
   int free(uint64_t handle);
 
   uint64_t available(const Device& device) const;
-  std::optional<Allocation> find(uint64_t address) const;
+  std::optional<Allocation> find(uint64_t address, uint64_t bytes = 1) const;
+
+  Buffers buffers;
 
  private:
   mutable std::mutex mutex_;

@@ -70,7 +70,8 @@ Queue::Queue(const Device& device, bool xnack, const kfd::CreateQueue& request,
       read_index_(reinterpret_cast<uint64_t*>(request.read_index)),
       write_index_(reinterpret_cast<uint64_t*>(request.write_index)),
       events_(events),
-      dispatcher_(device, xnack, memory, request.read_index - hsa::kReadIndexOffset, closing_),
+      dispatcher_(device, xnack, memory, events, request.read_index - hsa::kReadIndexOffset,
+                  closing_),
       thread_([this] { serve(); }) {}
 
 Queue::~Queue() {

@@ -35,6 +35,8 @@ std::string format(const char* pattern, ...) {
 }
 
 void stop(const std::string& message) {
+  // What the kernel has printed may still be in the buffer.
+  if (ftrylockfile(stdout) == 0) fflush(stdout);
   int fd = STDERR_FILENO;
   // Some programs silence stderr while they load a model. The launcher prints this file.
   if (stderr_is_discarded())

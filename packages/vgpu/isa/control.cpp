@@ -1,5 +1,6 @@
 // Program flow: branches, barriers, modes, and the hints that only matter to a pipeline.
 
+#include "driver/clock.h"
 #include "isa/wave.h"
 
 namespace vgpu::isa {
@@ -44,6 +45,31 @@ void set_register(Wave& wave, const Instruction& i) {
   if (mode & kRoundingBits) throw Fault("only rounding to nearest is implemented");
   wave.denormals32 = mode >> 4 & 3;
   wave.denormals64 = mode >> 6 & 3;
+}
+
+bool mentions(const Instruction& i, const char* name) {
+  return i.text.find(name) != std::string::npos;
+}
+
+// The shader's clock, which here is as fast as the constant one.
+void get_register(Wave& wave, const Instruction& i) {
+  if (!mentions(i, "HW_REG_SHADER_CYCLES")) throw Fault("only the clock can be read");
+  const unsigned offset = i.immediate >> 6 & 31, width = (i.immediate >> 11 & 31) + 1;
+  const u32 value = gpu_ticks() >> (mentions(i, "CYCLES_HI") ? 32 : 0);
+  wave.write_scalar<u32>(i[0], value >> offset & ((u64{1} << width) - 1));
+}
+
+void ask_for_time(Wave& wave, const Instruction& i) {
+  if (!mentions(i, "MSG_RTN_GET_REALTIME")) throw Fault("this message is not implemented");
+  wave.write_scalar<u64>(i[0], gpu_ticks());
+}
+
+// An interrupt wakes the host thread that serves printf, assert and malloc.
+void send_message(Wave& wave, const Instruction& i) {
+  if (mentions(i, "MSG_INTERRUPT"))
+    wave.events.interrupt(wave.sgprs[kM0], wave.architecture.generation < 9 ? 8 : 23);
+  else if (!mentions(i, "MSG_DEALLOC_VGPRS"))
+    throw Fault("this message is not implemented");
 }
 
 }  // namespace
@@ -99,11 +125,11 @@ void add_control(Table& t) {
                         kOpaque};
   t["s_sleep"] = enter(Wave::kYielded);
   t["s_trap"] = {[](Wave&, const Instruction&) { throw Fault("the kernel trapped"); }, kOpaque};
-  t["s_sendmsg"] = {[](Wave&, const Instruction& instruction) {
-                      if (instruction.text.find("MSG_DEALLOC_VGPRS") == std::string::npos)
-                        throw Fault("this message is not implemented");
-                    },
-                    kOpaque};
+  t["s_sendmsg"] = {send_message, kOpaque};
+  t["s_sendmsg_rtn_b64"] = {ask_for_time};
+  t["s_memtime"] = t["s_memrealtime"] = {
+      [](Wave& wave, const Instruction& i) { wave.write_scalar<u64>(i[0], gpu_ticks()); }};
+  t["s_getreg_b32"] = {get_register};
 
   t["s_branch"] = branch([](const Wave&) { return true; });
   t["s_cbranch_scc0"] = branch([](const Wave& wave) { return !wave.scc; });

@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "driver/events.h"
 #include "driver/hsa_abi.h"
 #include "isa/program.h"
 
@@ -12,6 +13,7 @@ struct Launch {
   const Device& device;
   const hsa::Dispatch& packet;  // in its ring, where the kernel may read it
   uint64_t dispatch_id, queue_address;
+  Events& events;
   const std::atomic<bool>& cancelled;
 };
 

@@ -48,8 +48,8 @@ std::optional<Operand> parse_register(Text text) {
                 {"ttmp", Operand::kSgpr, kTtmp, kM0 - kTtmp}};
 
   Operand operand;
-  // Its operation finds the register's number and bits in the instruction's constant.
-  if (strip(text, "hwreg(", ")")) return operand;
+  // Its operation finds the register or the message in the instruction itself.
+  if (strip(text, "hwreg(", ")") || strip(text, "sendmsg(", ")")) return operand;
   if (text == "src_shared_base" || text == "src_private_base") {
     operand.kind = Operand::kInteger;
     operand.wide = text == "src_shared_base" ? kLdsAperture : kScratchAperture;

@@ -53,12 +53,13 @@ Lanes<Bits<T>> to_bits(const Lanes<Held<T>>& values, unsigned lanes) {
 
 }  // namespace
 
-Wave::Wave(const Architecture& architecture, unsigned lanes, MemoryView& memory,
+Wave::Wave(const Architecture& architecture, unsigned lanes, MemoryView& memory, Events& events,
            std::vector<u8>& lds, u32 private_bytes)
     : architecture(architecture),
       lanes(lanes),
       all_lanes(~u64{0} >> (64 - lanes)),
       memory(memory),
+      events(events),
       lds(lds),
       private_bytes(private_bytes),
       scratch(u64{private_bytes} * lanes) {

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "driver/events.h"
 #include "driver/memory.h"
 #include "driver/stop.h"
 #include "isa/architecture.h"
@@ -14,13 +15,14 @@ namespace vgpu::isa {
 struct Wave {
   enum State { kRunning, kYielded, kAtBarrier, kEnded };
 
-  Wave(const Architecture& architecture, unsigned lanes, MemoryView& memory, std::vector<u8>& lds,
-       u32 private_bytes);
+  Wave(const Architecture& architecture, unsigned lanes, MemoryView& memory, Events& events,
+       std::vector<u8>& lds, u32 private_bytes);
 
   const Architecture& architecture;
   const unsigned lanes;
   const u64 all_lanes;
   MemoryView& memory;
+  Events& events;
   std::vector<u8>& lds;
   const u32 private_bytes;
   std::vector<u8> scratch;  // each lane's private bytes in turn

@@ -20,6 +20,7 @@ u64 rounded_up(u64 count, u64 unit) { return (count + unit - 1) / unit; }
 
 WaveStart::WaveStart(const Launch& launch, MemoryView& memory)
     : packet_(launch.packet),
+      events_(launch.events),
       architecture_(launch.device),
       descriptor_(memory.read<hsa::KernelDescriptor>(packet_.kernel_object)),
       lanes_(architecture_.has_wave32 && field(descriptor_.properties, 10, 1) ? 32 : 64),
@@ -41,7 +42,7 @@ std::vector<Wave> WaveStart::make_waves(MemoryView& memory, std::vector<u8>& lds
   std::vector<Wave> waves;
   waves.reserve(full_group_.size());
   while (waves.size() < full_group_.size())
-    waves.emplace_back(architecture_, lanes_, memory, lds, packet_.private_bytes);
+    waves.emplace_back(architecture_, lanes_, memory, events_, lds, packet_.private_bytes);
   return waves;
 }
 

@@ -35,6 +35,7 @@ class WaveStart {
   unsigned preloaded_words() const;
 
   const hsa::Dispatch& packet_;
+  Events& events_;
   const Architecture architecture_;
   const hsa::KernelDescriptor descriptor_;
   const unsigned lanes_, axes_;

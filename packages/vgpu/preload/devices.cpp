@@ -16,11 +16,19 @@
 
 using namespace vgpu;
 
+// The render node's request for a buffer's mmap offset, which takes the place of its id.
+constexpr unsigned long kGemMmap = _IOWR('d', 0x41, uint64_t);
+
 INTERPOSER int ioctl(int fd, unsigned long request, ...) noexcept {
   va_list rest;
   va_start(rest, request);
   void* argument = va_arg(rest, void*);
   va_end(rest);
+  if (uint32_t(request) == kGemMmap && device_of_render_node(fd)) {
+    uint64_t& slot = *static_cast<uint64_t*>(argument);
+    slot = Buffers::handle_of(slot);
+    return 0;
+  }
   if (_IOC_TYPE(request) != kfd::kIoctlType || !is_kfd(fd))
     return NEXT(ioctl)(fd, request, argument);
   const int error = Driver::of_this_process().ioctl(_IOC_NR(request), argument);
@@ -32,7 +40,7 @@ INTERPOSER void* mmap(void* address, size_t bytes, int protection, int flags, in
                       off_t offset) noexcept {
   if ((flags & (MAP_SHARED | MAP_ANONYMOUS)) == MAP_SHARED &&
       (is_kfd(fd) || device_of_render_node(fd)))
-    return Driver::of_this_process().map(address, bytes, flags);
+    return Driver::of_this_process().map(address, bytes, protection, flags, offset);
   // Not NEXT: allocators call this while they start, and dlsym may allocate.
   return reinterpret_cast<void*>(
       syscall(SYS_mmap, address, bytes, long{protection}, long{flags}, long{fd}, offset));
@@ -59,6 +67,20 @@ struct GpuInfo {
 };
 
 constexpr uint64_t kIntegrated = 1;
+
+// libdrm's amdgpu_bo, likewise opaque.
+struct DrmBuffer {
+  const Device& device;
+  uint64_t handle;
+  Allocation buffer;
+};
+
+struct Imported {
+  DrmBuffer* buffer;
+  uint64_t size;
+};
+
+constexpr unsigned kGemHandle = 1, kFileHandle = 2, kMap = 1, kUnmap = 2;
 
 }  // namespace
 
@@ -99,4 +121,31 @@ INTERPOSER int amdgpu_query_gpu_info(DrmDevice* handle, GpuInfo* info) {
   info->flags = handle->device.integrated ? kIntegrated : 0;
   info->counter_khz = kGpuTicksPerSecond / 1000;
   return 0;
+}
+
+INTERPOSER int amdgpu_bo_import(DrmDevice* into, unsigned kind, uint32_t fd, Imported* result) {
+  Driver& driver = Driver::of_this_process();
+  const uint64_t handle = kind == kFileHandle ? driver.exported_as(fd) : 0;
+  const auto buffer = driver.buffers().find(handle);
+  if (!buffer) return -EINVAL;
+  *result = {new DrmBuffer{into->device, handle, *buffer}, buffer->size};
+  return 0;
+}
+
+INTERPOSER int amdgpu_bo_export(DrmBuffer* imported, unsigned kind, uint32_t* id) {
+  *id = Buffers::id_of(imported->handle);
+  return kind == kGemHandle ? 0 : -EINVAL;
+}
+
+INTERPOSER int amdgpu_bo_free(DrmBuffer* imported) {
+  delete imported;
+  return 0;
+}
+
+INTERPOSER int amdgpu_bo_va_op(DrmBuffer* imported, uint64_t offset, uint64_t size,
+                               uint64_t address, uint64_t /*permissions*/, uint32_t operation) {
+  Buffers& buffers = Driver::of_this_process().buffers();
+  if (operation == kUnmap) return -buffers.unmap(imported->device, address);
+  if (operation != kMap) return -EINVAL;
+  return -buffers.map(imported->buffer, imported->device, address, offset, size);
 }
