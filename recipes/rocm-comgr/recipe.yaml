@@ -16,6 +16,8 @@ build:
     - repack private-llvm "lib/libamd_comgr.so.*"
     # It holds all that it compiles with. Another ROCm's files there crash HIP as it starts.
     - repack ignore "lib/libamd_comgr.so.*" HIP_DEVICE_LIB_PATH LLVM_PATH
+    # hipRTC then finds the environment's headers, as Debian's finds /usr/include.
+    - repack stand-in "lib/libamd_comgr.so.*" getenv rocm_compat_clang_getenv
     # Without this, its cache gives one program the kernels of another.
     - if: match(comgr_version, "<7.1")
       then: repack cache-key "lib/libamd_comgr.so.*"

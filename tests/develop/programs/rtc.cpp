@@ -5,8 +5,10 @@
 #include <cstdio>
 #include <string>
 
-// sinf comes from the device libraries, and __half from hipRTC's built-in headers.
+// sinf comes from the device libraries.
 const char* kSource = R"(
+#include <hip/hip_fp16.h>
+#include <hip/hip_runtime.h>
 extern "C" __global__ void sine(float* x) { *x = __half2float(__float2half(sinf(*x))); }
 )";
 
