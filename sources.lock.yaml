@@ -11,6 +11,55 @@ rocm:
   '6.4':
     date: '2026-10-30'
     debs:
+      roctx:
+        package: libroctx64-4
+        version: 6.4.1-1
+        suite: forky
+        path: pool/main/r/roctracer/libroctx64-4_6.4.1-1_amd64.deb
+        size: 4992
+        sha256: 06fa12acc9eb81428231bc0ff98be4c1f1adab57d4d194da36fe697ea214ddec
+      roctx_dev:
+        package: libroctx-dev
+        version: 6.4.1-1
+        suite: forky
+        path: pool/main/r/roctracer/libroctx-dev_6.4.1-1_amd64.deb
+        size: 4416
+        sha256: 4106ba63aacd2ecf03ff4c368009d486b885fd3f20e742a4e71db87f8d7065ce
+      rocblas:
+        package: librocblas4
+        version: 6.4.4-4
+        suite: forky
+        path: pool/main/r/rocblas/librocblas4_6.4.4-4_amd64.deb
+        size: 280155896
+        sha256: 05613a07d3fba2feaa8b81a86a22bc142dd4fb6630c44c416883a33bf22a1cdb
+      rocblas_dev:
+        package: librocblas-dev
+        version: 6.4.4-4
+        suite: forky
+        path: pool/main/r/rocblas/librocblas-dev_6.4.4-4_amd64.deb
+        size: 95136
+        sha256: b86fdbe87a20759346214cbe961895bd25dea58e2303739de65b71c34eb5b05b
+      hipblas:
+        package: libhipblas2
+        version: 6.4.4-1
+        suite: forky
+        path: pool/main/h/hipblas/libhipblas2_6.4.4-1_amd64.deb
+        size: 161008
+        sha256: eacf73ea0ab529df209fe4cdca19675fd5513a656f50d6d9cdcb5438a0d5894c
+      hipblas_dev:
+        package: libhipblas-dev
+        version: 6.4.4-1
+        suite: forky
+        path: pool/main/h/hipblas/libhipblas-dev_6.4.4-1_amd64.deb
+        size: 86500
+        sha256: 1d5cb2208dc7f4f42d88cb056af7d5158261c65ce79228a960a723023e31658c
+      hipblas_common_dev:
+        package: libhipblas-common-dev
+        version: 7.1.0-1+b1
+        suite: forky
+        path: pool/main/h/hipblas-common/libhipblas-common-dev_7.1.0-1+b1_amd64.deb
+        size: 7444
+        sha256: 017893ea1ac8077ed45d2f3a3978518ad4be1d7a6977234e54bbe278c3d21c56
       rocr:
         package: libhsa-runtime64-1
         version: 6.4.3+dfsg-5
@@ -88,48 +137,6 @@ rocm:
         path: pool/main/r/rocm-hipamd/libhiprtc-builtins6_6.4.3-5_amd64.deb
         size: 70700
         sha256: 8efbe59033f30e0606e9e6e629d3da796cee080f475f69be60c56a94f05d2cc1
-      rocblas:
-        package: librocblas4
-        version: 6.4.4-4
-        suite: forky
-        path: pool/main/r/rocblas/librocblas4_6.4.4-4_amd64.deb
-        size: 280155896
-        sha256: 05613a07d3fba2feaa8b81a86a22bc142dd4fb6630c44c416883a33bf22a1cdb
-      rocblas_dev:
-        package: librocblas-dev
-        version: 6.4.4-4
-        suite: forky
-        path: pool/main/r/rocblas/librocblas-dev_6.4.4-4_amd64.deb
-        size: 95136
-        sha256: b86fdbe87a20759346214cbe961895bd25dea58e2303739de65b71c34eb5b05b
-      roctx:
-        package: libroctx64-4
-        version: 6.4.1-1
-        suite: forky
-        path: pool/main/r/roctracer/libroctx64-4_6.4.1-1_amd64.deb
-        size: 4992
-        sha256: 06fa12acc9eb81428231bc0ff98be4c1f1adab57d4d194da36fe697ea214ddec
-      hipblas:
-        package: libhipblas2
-        version: 6.4.4-1
-        suite: forky
-        path: pool/main/h/hipblas/libhipblas2_6.4.4-1_amd64.deb
-        size: 161008
-        sha256: eacf73ea0ab529df209fe4cdca19675fd5513a656f50d6d9cdcb5438a0d5894c
-      hipblas_dev:
-        package: libhipblas-dev
-        version: 6.4.4-1
-        suite: forky
-        path: pool/main/h/hipblas/libhipblas-dev_6.4.4-1_amd64.deb
-        size: 86500
-        sha256: 1d5cb2208dc7f4f42d88cb056af7d5158261c65ce79228a960a723023e31658c
-      hipblas_common_dev:
-        package: libhipblas-common-dev
-        version: 7.1.0-1+b1
-        suite: forky
-        path: pool/main/h/hipblas-common/libhipblas-common-dev_7.1.0-1+b1_amd64.deb
-        size: 7444
-        sha256: 017893ea1ac8077ed45d2f3a3978518ad4be1d7a6977234e54bbe278c3d21c56
       rocminfo:
         package: rocminfo
         version: 7.2.4-1
@@ -137,6 +144,13 @@ rocm:
         path: pool/main/r/rocminfo/rocminfo_7.2.4-1_amd64.deb
         size: 30180
         sha256: ffbf4cc415e291015c8ad56e8d6614d941633a8a44b22de79304e763cbf3be8b
+      hipify:
+        package: hipify-perl
+        version: 7.0.2+dfsg-1
+        suite: forky
+        path: pool/main/h/hipify/hipify-perl_7.0.2+dfsg-1_all.deb
+        size: 84708
+        sha256: 2d8613ec154c87b2658726aa325d02655769873b4ce7a8cca08e447a47d82268
       licenses:
         package: base-files
         version: '14.2'
@@ -147,6 +161,20 @@ rocm:
   '7.2':
     date: '2026-10-30'
     debs:
+      roctx:
+        package: libroctx64-4
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/roctracer/libroctx64-4_7.2.4-1~exp1_amd64.deb
+        size: 5628
+        sha256: a5e7dc76192e02a02dd4592762e394acfc800e2c956fb79ef7b0d01569455399
+      roctx_dev:
+        package: libroctx-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/roctracer/libroctx-dev_7.2.4-1~exp1_amd64.deb
+        size: 5048
+        sha256: 0a3505f2b619393596c921942b93b9232a01b715e9e8e46dc95f1f01651ba9da
       rocblas:
         package: librocblas5
         version: 7.2.4-1~exp1
@@ -161,13 +189,6 @@ rocm:
         path: pool/main/r/rocblas/librocblas-dev_7.2.4-1~exp1_amd64.deb
         size: 90564
         sha256: 615ad67764a3dcfef8db7ac5b24458222bc0b1bb69b2fbf5a50c04bc74fc75b0
-      roctx:
-        package: libroctx64-4
-        version: 7.2.4-1~exp1
-        suite: experimental
-        path: pool/main/r/roctracer/libroctx64-4_7.2.4-1~exp1_amd64.deb
-        size: 5628
-        sha256: a5e7dc76192e02a02dd4592762e394acfc800e2c956fb79ef7b0d01569455399
       hipblas:
         package: libhipblas3
         version: 7.2.4-1~exp1
@@ -287,6 +308,13 @@ rocm:
         path: pool/main/r/rocminfo/rocminfo_7.2.4-1_amd64.deb
         size: 30180
         sha256: ffbf4cc415e291015c8ad56e8d6614d941633a8a44b22de79304e763cbf3be8b
+      hipify:
+        package: hipify-perl
+        version: 7.2.4+dfsg-1~exp1
+        suite: experimental
+        path: pool/main/h/hipify/hipify-perl_7.2.4+dfsg-1~exp1_all.deb
+        size: 88712
+        sha256: 58bebb2776fb4b83953209226225be1af33f6e554ac9ae4ce8b4f836273beb08
       licenses:
         package: base-files
         version: '14.2'

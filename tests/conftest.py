@@ -42,7 +42,8 @@ def stack(tmp_path_factory, channel):
 @pytest.fixture(scope="session")
 def dev(tmp_path_factory, channel):
     """The native stack with its compiler. Tests must not change it."""
-    specs = "hipcc", "hip-devel", *REPACKAGED, "rocminfo", "rocm-vgpu", "cmake", "ninja", "pip"
+    specs = "hipcc", "hip-devel", *REPACKAGED, "rocminfo", "rocm-vgpu", "hipify-perl"
+    specs += "cmake", "make", "ninja", "pip"
     yield from _environment(tmp_path_factory.mktemp("dev") / "env", channel, *specs)
 
 

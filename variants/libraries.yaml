@@ -13,9 +13,12 @@
 #     recipe      what makes them; by default library-kernels, which needs their `license`
 format: 1
 libraries:
+  roctx:
+    title: ROCTX
+    debian: {roctx: libroctx64-4, roctx_dev: libroctx-dev}
   rocblas:
     title: rocBLAS
-    debian: {rocblas: librocblas5, rocblas_dev: librocblas-dev, roctx: libroctx64-4}
+    debian: {rocblas: librocblas5, rocblas_dev: librocblas-dev}
     kernels: {origin: rocblas_from, package: rocblas-tensile, install: rocm, recipe: rocblas-tensile}
   hipblas:
     title: hipBLAS

@@ -43,6 +43,8 @@ hipblas_deb:
   - libhipblas2
 rocminfo_deb:
   - rocminfo
+hipify_deb:
+  - hipify-perl
 licenses_deb:
   - base-files
 
@@ -123,3 +125,11 @@ libelf_version:
   - "0.196"
 libelf_sha256:
   - dde2ab88aebdc4dfc017c5309cd17917f7230f1684fb82551390089cf0b7ced1
+roctx_dev_version:
+  - "6.4.1"
+roctx_dev_sha256:
+  - 4106ba63aacd2ecf03ff4c368009d486b885fd3f20e742a4e71db87f8d7065ce
+hipify_version:
+  - "7.0.2"
+hipify_sha256:
+  - 2d8613ec154c87b2658726aa325d02655769873b4ce7a8cca08e447a47d82268

@@ -39,6 +39,8 @@ hiprtc_builtins_deb:
   - libhiprtc-builtins7
 rocminfo_deb:
   - rocminfo
+hipify_deb:
+  - hipify-perl
 licenses_deb:
   - base-files
 
@@ -127,3 +129,11 @@ rocrand_dev_version:
   - "7.2.4"
 rocrand_dev_sha256:
   - e2aa1779d48a0e1c575f0108f86b173333c7318668506c9ea6eef09f55783066
+roctx_dev_version:
+  - "7.2.4"
+roctx_dev_sha256:
+  - 0a3505f2b619393596c921942b93b9232a01b715e9e8e46dc95f1f01651ba9da
+hipify_version:
+  - "7.2.4"
+hipify_sha256:
+  - 58bebb2776fb4b83953209226225be1af33f6e554ac9ae4ce8b4f836273beb08

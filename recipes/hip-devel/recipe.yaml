@@ -16,6 +16,9 @@ build:
   script:
     # include/hsa/hsa is a link to its own folder.
     - repack repackage --skip include/hsa/hsa
+    # Build systems read the release from this. conda-forge's rocm-core has it from ROCm 7 on.
+    - if: match(rocm_version, "<7")
+      then: mkdir "$PREFIX/.info" && echo "$PKG_VERSION" > "$PREFIX/.info/version"
 
 requirements:
   build:
@@ -30,6 +33,9 @@ requirements:
     - ${{ pin_compatible("hip-runtime-amd", exact=True) }}
     - ${{ pin_compatible("rocm-comgr", exact=True) }}
     - ${{ pin_compatible("rocr-runtime", exact=True) }}
+    - if: match(rocm_version, ">=7")
+      then: rocm-core
+    - roctx
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     - hip-runtime-amd >=${{ hip_version }}

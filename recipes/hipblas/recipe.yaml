@@ -15,6 +15,8 @@ build:
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     - repack repackage
+    # The name that hipify-perl writes.
+    - echo '#include "hipblas/hipblas.h"' > "$PREFIX/include/hipblas.h"
     # rocSOLVER is a 629 MB download that only the LAPACK functions need.
     - >-
       repack drop-dependency "lib/libhipblas.so.*" librocsolver

@@ -3,6 +3,9 @@ package:
   version: ${{ hip_version }}
 
 source:
+  - path: ../../packages/hipcc
+  - path: ../shared/launcher.sh
+  - path: ../shared/install_launcher.sh
   - path: ../../LICENSE
 
 build:
@@ -23,9 +26,11 @@ requirements:
     - lld ${{ hip_clang_version }}.*
     # ar and its like, under the names that build systems look for.
     - binutils
-    # The C++ library and glibc that host code is built against, which set its floors.
-    - gxx_impl_linux-64 ${{ cxx_compiler_version }}.*
-    - sysroot_linux-64 ${{ c_stdlib_version }}.*
+    - llvm-openmp >=${{ hip_clang_version }}
+    # The C++ library and glibc that host code is built against. The user chooses their versions.
+    - gxx_impl_linux-64 >=${{ cxx_compiler_version }}
+    - sysroot_linux-64 >=2.17
+    - python >=${{ python_min }}
     - hip-devel
     - rocm-device-libs
     - rocm-version ${{ rocm_version }}.*
@@ -42,6 +47,8 @@ tests:
         - hip-clang
         - hip-clang++
         - rocm_agent_enumerator
+      files:
+        - lib/llvm/bin/clang++
   - script:
       # With no PATH, so that it can take nothing from the machine.
       - PATH=/none "$PREFIX/bin/hipcc" --offload-arch=gfx900 test.hip -o test
@@ -53,7 +60,7 @@ tests:
 about:
   summary: A HIP compiler driver on conda-forge's clang
   description: |
-    hipcc compiles and links HIP programs against this environment. hip-clang and hip-clang++
-    are clang with the same search paths and default targets; activation hands them to CMake.
+    hipcc compiles and links HIP programs against this environment, with the options of AMD's.
+    llvm/bin/clang and hip-clang are clang with the same search paths and default targets.
   license: BSD-3-Clause
   license_file: LICENSE

@@ -7,16 +7,16 @@ source:
     sha256: ${{ rocblas_sha256 }}
   - url: file://${{ cache }}/downloads/${{ rocblas_dev_sha256 }}
     sha256: ${{ rocblas_dev_sha256 }}
-  - url: file://${{ cache }}/downloads/${{ roctx_sha256 }}
-    sha256: ${{ roctx_sha256 }}
 
 build:
   number: ${{ build_number | int + 0 }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     - repack repackage --skip "lib/rocblas/*"
+    # The name that hipify-perl --roc writes.
+    - echo '#include "rocblas/rocblas.h"' > "$PREFIX/include/rocblas.h"
     - repack split "lib/librocblas.so.*" --tensile --source-id "$rocblas_sha256"
-    - repack self-test --binaries "lib/librocblas.so.?" "lib/libroctx64.so.?"
+    - repack self-test --binaries "lib/librocblas.so.?"
   dynamic_linking:
     # repack has set the rpath, and a second pass can corrupt what it edited.
     binary_relocation: false
@@ -29,6 +29,7 @@ requirements:
     - hip-kernel-loader
     - hip-runtime-amd
     - rocm-compat
+    - roctx
   run:
     - rocm-version ${{ rocm_version }}.*
   run_exports:

@@ -23,8 +23,10 @@ requirements:
     - hip-runtime-amd * ${{ ours }}
     - hip-devel * ${{ ours }}
     - hipcc * ${{ ours }}
+    - hipify-perl * ${{ ours }}
     - rocminfo * ${{ ours }}
     # Derived from variants/libraries.yaml.
+    - roctx * ${{ ours }}
     - rocblas * ${{ ours }}
     - hipblas * ${{ ours }}
     - rocrand * ${{ ours }}

@@ -71,6 +71,8 @@ def test_hipconfig_describes_this_environment(dev):
     assert activated(dev, "hipconfig", "--rocmpath").stdout == str(dev)
     version = activated(dev, "hipconfig", "--version").stdout
     assert re.fullmatch(r"7\.2\.\d+-0", version)
+    assert activated(dev, "hipcc", "--short-version").stdout == f"{version}\n"
+    assert activated(dev, "hipconfig", "--check").stdout.endswith("on PATH: good\n")
     assert f"HIP version: {version}\nclang version" in activated(dev, "hipcc", "--version").stdout
 
 
@@ -91,3 +93,18 @@ def test_deactivating_gives_back_what_the_user_had(dev, shell):
 def test_rocminfo_lists_the_gpu(dev):
     output = bare(*on_virtual(dev, "gfx1100"), dev / "bin/rocminfo").stdout
     assert re.search(r"Name: +amdgcn-amd-amdhsa--gfx1100", output)
+
+
+def test_another_rocms_variables_do_not_mix_it_in(dev, tmp_path):
+    others = dict.fromkeys(["ROCM_PATH", "HIP_PATH", "HSA_PATH"], str(tmp_path))
+    assert bare(dev / "bin/hipconfig", "-R", "-n", "-p", env=others).stdout == f"{dev}\n{dev}"
+    variables = others | {"HCC_AMDGPU_TARGET": "gfx906, gfx1201", "HIPCC_VERBOSE": "7"}
+    output = bare(dev / "bin/hipcc", "-c", PROGRAMS / "square.hip", cwd=tmp_path, env=variables)
+    assert f"hipcc-cmd: {dev}/lib/llvm/bin/clang++" in output.stdout
+    assert targets_in(tmp_path / "square.o") == {"gfx906", "gfx1201"}
+
+
+@pytest.mark.parametrize("name", ["HIP_PLATFORM", "HIPCC_VERBOSE", "HIP_CLANG_PATH"])
+def test_a_variable_that_cannot_be_followed_is_named(dev, name):
+    result = bare(dev / "bin/hipcc", "--version", env={name: "nvidia"}, check=False)
+    assert result.returncode == 2 and name in result.stdout and "Fix: " in result.stdout

@@ -24,6 +24,7 @@ _LAYOUT = [
     (r"usr/lib/llvm-\d+/lib/", "lib/"),
     (r"usr/lib/x86_64-linux-gnu/", "lib/"),
     (r"usr/bin/(?=rocminfo$)", "bin/"),
+    (r"usr/bin/(?=hipify-perl$)", "libexec/"),
     (r"usr/include/", "include/"),
     (r"usr/share/(?=cmake/|hip/)", "share/"),
 ]

@@ -53,7 +53,7 @@ def lower(library: Path, glibc_floor: str) -> dict[str, str]:
     if unknown := [f"{name}@{too_new[name]}" for name in too_new if name not in _REVIEWED]:
         raise RepackError(
             f"{library.name} needs {', '.join(unknown)}, above the floor and not reviewed. "
-            "Add a replacement to helpers/floors.py."
+            "Add a replacement to repack/floors.py."
         )
     replacements = {name: _REVIEWED[name] for name in sorted(too_new)}
     if replacements:
