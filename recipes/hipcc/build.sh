@@ -5,7 +5,7 @@ set -euo pipefail
 source install_launcher.sh
 
 home=libexec/hipcc
-install -D -m 644 -t "$PREFIX/$home" hip-clang.sh rocm_agent_enumerator.sh
+install -D -m 644 -t "$PREFIX/$home" clang-scan-deps.sh hip-clang.sh rocm_agent_enumerator.sh
 install -D -m 644 -t "$PREFIX/$home/hip_driver" hip_driver/*.py
 install -m 644 start.py "$PREFIX/$home/__main__.py"
 for name in hipcc hipconfig; do
@@ -21,6 +21,13 @@ for name in bin/hip-clang bin/amdclang lib/llvm/bin/clang lib/llvm/bin/amdclang;
         install_launcher $name$cxx $home "clang=clang$cxx-$CLANG_VERSION"'; . "$prefix/'$home'/hip-clang.sh"'
     done
 done
+# CMake looks for these beside the compiler: with its "hip-", or else first by their full version.
+for name in bin/hip-clang-scan-deps {bin,lib/llvm/bin}/clang-scan-deps-"$CLANG_VERSION".1; do
+    install_launcher "$name" $home "scanner=clang-scan-deps-$CLANG_VERSION"'; . "$prefix/'$home'/clang-scan-deps.sh"'
+done
+for tool in llvm-ar llvm-ranlib; do
+    ln -s $tool "$PREFIX/bin/hip-$tool"
+done
 for tool in amdgpu-arch offload-arch clang-offload-bundler ld.lld lld llc opt \
     llvm-{ar,as,dis,link,mc,nm,objcopy,objdump,ranlib,readelf,readobj,strip}; do
     ln -s "../../../bin/$tool" "$PREFIX/lib/llvm/bin/$tool"
@@ -28,8 +35,6 @@ done
 ln -s lib/llvm "$PREFIX/llvm"
 
 install -D -m 644 clang.cfg "$PREFIX/etc/hipcc/clang.cfg"
-# In a package's build, the headers of its host environment must win over the compiler's.
-sed 's/^-isystem /-idirafter /' clang.cfg > "$PREFIX/etc/hipcc/packaging.cfg"
 for change in activate deactivate; do
     install -D -m 644 "$change.sh" "$PREFIX/etc/conda/$change.d/hipcc.sh"
 done

@@ -35,6 +35,17 @@ LINES = {
         SQUARE,
     ),
     "new-driver": (f"${{B}}hipcc --offload-new-driver square.hip; {RUN} ./a.out", SQUARE),
+    "lto": (f"${{B}}hipcc -flto square.hip; {RUN} ./a.out", SQUARE),
+    "header": (
+        "echo 'int f();' > f.h; ${B}amdclang++ -x c++-header f.h -o made;"
+        "${B}amdclang f.h -o f.gch; ls f.gch",
+        "f.gch",
+    ),
+    "response-file": (
+        "echo '\"-x\" hip -c square.hip' > one; ${B}amdclang++ @one;"
+        f"echo 'square.o -o \"a b\"' > two; ${{B}}hipcc @two; {RUN} './a b'",
+        SQUARE,
+    ),
     "host": ("${B}hipcc -fopenmp host.cpp -lroctx64; ./a.out", "3 threads, 1.5, 1"),
     "symlink": (
         "mkdir -p far/away; ln -s $R/bin/hipcc far/first; ln -s ../first far/away/second;"
@@ -72,7 +83,7 @@ def shell(request, dev, tmp_path):
 
 
 @pytest.mark.parametrize("name", LINES)
-@pytest.mark.full_for("^full-path")
+@pytest.mark.full_for("^full-path|^activated-(lto|header|response|FindHIP)")
 def test_it_works_as_typed_and_says_nothing_else(shell, name, tmp_path):
     script, expected = LINES[name]
     assert shell(script, shutil.copytree(PROGRAMS, tmp_path / "source")) == expected + "\n"

@@ -1,10 +1,11 @@
 """Turns hipcc's arguments and variables into clang's."""
 
+import os
 import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePath
+from pathlib import Path
 
 from hip_driver import UsageError
 
@@ -13,6 +14,7 @@ _WITHOUT_EFFECT = (*QUESTIONS, "-use-staticlib", "-use-sharedlib")
 _DOES_NOT_LINK = {"-c", "-E", "-S", "-M", "-MM", "-fsyntax-only", "--genco"}
 # Their values can look like a source or like an option of ours.
 _TAKES_A_VALUE = re.compile(r"-([oIDUL]|M[FTQJ]|include|imacros|isystem|iquote|mllvm|X[\w-]+)")
+_MOST_WORDS = 1000
 _INLINE_ALL = ["-mllvm", "-amdgpu-early-inline-all=true", "-mllvm", "-amdgpu-function-calls=false"]
 
 
@@ -73,8 +75,9 @@ def _compile_flags(
 
 
 def _read(words: Sequence[str], cxx_is_hip: bool) -> _Arguments:
-    cxx_is_hip &= not any(word.startswith("-fopenmp-targets=") for word in words)
-    given, stated, rest = _Arguments(), "none", iter(words)
+    expanded = [each for word in words for each in _expanded(word)]
+    cxx_is_hip &= not any(word.startswith("-fopenmp-targets=") for word in expanded)
+    given, stated, rest = _Arguments(), "none", iter(expanded)
     for word in rest:
         if _TAKES_A_VALUE.fullmatch(word):
             given.passed_on += [word, _value_of(word, rest)]
@@ -90,7 +93,17 @@ def _read(words: Sequence[str], cxx_is_hip: bool) -> _Arguments:
             given.passed_on += ["-x", language, word, "-x", "none"]
         else:
             given.passed_on.append(word)
+    # A link may have its files there because they do not fit on a command line.
+    if not given.languages and len(expanded) > _MOST_WORDS:
+        given.passed_on = [*words]
     return given
+
+
+def _expanded(word: str) -> list[str]:
+    """The words of a response file. clang reports one that is missing."""
+    if not word.startswith("@") or not (file := Path(word[1:])).is_file():
+        return [word]
+    return _split(str(file), os.fsdecode(file.read_bytes()))
 
 
 def _value_of(option: str, rest: Iterator[str]) -> str:
@@ -112,14 +125,18 @@ def _option(word: str, targets: list[str]) -> list[str]:
 
 
 def _language_of(file: str, cxx_is_hip: bool) -> str | None:
-    suffix = PurePath(file).suffix
+    suffix = Path(file).suffix
     if suffix in (".cpp", ".cxx", ".cc", ".C", ".cu", ".cuh"):
         return "hip" if cxx_is_hip else "c++"
     return {".hip": "hip", ".c": "c"}.get(suffix)
 
 
 def _appended(name: str, variables: Mapping[str, str]) -> list[str]:
+    return _split(name, variables.get(name, ""))
+
+
+def _split(name: str, text: str) -> list[str]:
     try:
-        return shlex.split(variables.get(name, ""))
+        return shlex.split(text)
     except ValueError as error:
         raise UsageError(f"{name} cannot be read: {error}.", "quote it as for a shell.") from None

@@ -1,5 +1,9 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.28)
 project(programs LANGUAGES C CXX)
+# With both, CMake first scans each file for modules.
+set(CMAKE_CXX_STANDARD 20)
+include(CheckIPOSupported)
+check_ipo_supported(LANGUAGES CXX)
 enable_language(HIP)
 foreach(name hip hipblas rocblas hiprtc)
   find_package(${name} REQUIRED)

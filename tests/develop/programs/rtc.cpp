@@ -5,10 +5,19 @@
 #include <cstdio>
 #include <string>
 
+#define QUOTED(x) #x
+#define TEXT(x) QUOTED(x)
+
 // sinf comes from the device libraries.
 const char* kSource = R"(
 #include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
+#include <float.h>
+#include <limits.h>
+#include <stddef.h>
+#include <cstdint>
+#include <type_traits>
+static_assert(_GLIBCXX_RELEASE == )" TEXT(_GLIBCXX_RELEASE) R"(, "these are not hipcc's headers");
 extern "C" __global__ void sine(float* x) { *x = __half2float(__float2half(sinf(*x))); }
 )";
 

@@ -77,3 +77,11 @@ def test_a_mistake_is_named():
 def test_a_users_text_stays_one_unchanged_word(output, macro):
     arguments = translate(["-c", "-o", output, f"-D{macro}", "a.cpp"], {}).arguments
     assert arguments[1:5] == ["-c", "-o", output, f"-D{macro}"]
+
+
+def test_a_response_file_is_read_and_a_long_link_keeps_it(tmp_path):
+    file = tmp_path / "words"
+    file.write_bytes(b'-c\r\n"a.cpp" --offload-arch=gfx906\r\n')
+    assert clang_gets(f"-O0 @{file}") == f"--offload-arch=gfx906 -O0 -c {HIP}"
+    file.write_text("-O0" + " a.o" * 5000)
+    assert clang_gets(f"@{file}") == f"--hip-link @{file}"
