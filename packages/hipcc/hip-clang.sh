@@ -4,7 +4,8 @@ hip='' chosen='' links=yes for_gpu='' hip_link='' relocatable='' lto='' previous
 note() {
     for word; do
         case $word in
-            hip | -xhip | *.hip) hip=yes ;;
+            hip) [ "$previous" != -x ] || hip=yes ;;
+            -xhip | *.hip) hip=yes ;;
             --hip-link) hip_link=yes ;;
             -fgpu-rdc) relocatable=yes ;;
             -flto | -flto=*) lto=yes ;;

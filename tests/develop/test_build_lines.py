@@ -18,7 +18,7 @@ SQUARE = "square 144"
 LINES = {
     "Werror": (
         "cp square.hip one.cpp; cp square.hip one.cu; echo 'int class;' > plain.c;"
-        "${B}hipcc -Werror -c one.cu; ${B}hipcc -Werror -c plain.c;"
+        "${B}hipcc -Werror -c one.cu; ${B}hipcc -Werror -I hip -c plain.c;"
         f"${{B}}hipcc -Wall -Werror one.cpp plain.o -L . -o one; {RUN} ./one",
         SQUARE,
     ),

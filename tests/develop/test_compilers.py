@@ -72,6 +72,7 @@ def test_hipconfig_describes_this_environment(dev):
     version = activated(dev, "hipconfig", "--version").stdout
     assert re.fullmatch(r"7\.2\.\d+-0", version)
     assert activated(dev, "hipcc", "--short-version").stdout == f"{version}\n"
+    assert "clang version" in activated(dev, "hipcc", "-v").stdout
     assert activated(dev, "hipconfig", "--check").stdout.endswith("on PATH: good\n")
     assert f"HIP version: {version}\nclang version" in activated(dev, "hipcc", "--version").stdout
 

@@ -46,6 +46,8 @@ def translate(words: Sequence[str], variables: Mapping[str, str]) -> CommandLine
     if "-fgpu-rdc" in given.options:
         link_flags += targets
 
+    if set(words) <= {"-v"}:  # There is nothing to link.
+        return CommandLine(compile_flags, link_flags, [*words])
     before, after = [], []
     if given.languages:
         before += compile_flags
