@@ -83,7 +83,7 @@ def shell(request, dev, tmp_path):
 
 
 @pytest.mark.parametrize("name", LINES)
-@pytest.mark.full_for("^full-path|^activated-(lto|header|response|FindHIP)")
+@pytest.mark.full_for("^full-path|^activated-(?!Werror|llvm|version)")
 def test_it_works_as_typed_and_says_nothing_else(shell, name, tmp_path):
     script, expected = LINES[name]
     assert shell(script, shutil.copytree(PROGRAMS, tmp_path / "source")) == expected + "\n"

@@ -98,6 +98,7 @@ def test_the_runtime_needs_no_elfutils_and_ignores_another_libelf(stack, compile
 
 
 def test_cmake_finds_every_config_inside_the_environment(dev, tmp_path):
+    libraries = [name for name in REPACKAGED if name != "roctx"]  # AMD gives it no config.
     (tmp_path / "CMakeLists.txt").write_text("""
 cmake_minimum_required(VERSION 3.21)
 project(probe CXX HIP)
@@ -114,10 +115,10 @@ endforeach()
     output = run(
         *(dev / "bin/cmake", "-S", tmp_path, "-B", tmp_path / "build", "-GNinja"),
         *(f"-DCMAKE_PREFIX_PATH={dev}", f"-DCMAKE_HIP_COMPILER={dev}/bin/hip-clang++"),
-        *("-DCMAKE_HIP_ARCHITECTURES=gfx1100", f"-DLIBRARIES={';'.join(REPACKAGED)}"),
+        *("-DCMAKE_HIP_ARCHITECTURES=gfx1100", f"-DLIBRARIES={';'.join(libraries)}"),
     ).stdout
     locations = re.findall(r"LOCATION (.*)", output)
-    assert len(locations) == 5 + len(REPACKAGED)
+    assert len(locations) == 5 + len(libraries)
     for path in locations:
         assert path.startswith(f"{dev}/") and (dev / path).is_file()
 
