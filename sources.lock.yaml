@@ -60,6 +60,90 @@ rocm:
         path: pool/main/h/hipblas-common/libhipblas-common-dev_7.1.0-1+b1_amd64.deb
         size: 7444
         sha256: 017893ea1ac8077ed45d2f3a3978518ad4be1d7a6977234e54bbe278c3d21c56
+      rocsparse:
+        package: librocsparse1
+        version: 6.4.3-3
+        suite: forky
+        path: pool/main/r/rocsparse/librocsparse1_6.4.3-3_amd64.deb
+        size: 362092640
+        sha256: eab66063fc7d128cc7386243f91a79078f5cedefd235e826d21c2e324f75b695
+      rocsparse_dev:
+        package: librocsparse-dev
+        version: 6.4.3-3
+        suite: forky
+        path: pool/main/r/rocsparse/librocsparse-dev_6.4.3-3_amd64.deb
+        size: 109240
+        sha256: 25f7af9043a2b8e1d6bfcc9ae8b8f94612a20d5f05b9b72f33f6500ed7a894e9
+      rocfft:
+        package: librocfft0
+        version: 6.4.3-1+b1
+        suite: forky
+        path: pool/main/r/rocfft/librocfft0_6.4.3-1+b1_amd64.deb
+        size: 1853300
+        sha256: 7363041e8f560bdceede0eb0416f40dd002b223faed50b9cf8007e62f55d5576
+      rocfft_dev:
+        package: librocfft-dev
+        version: 6.4.3-1+b1
+        suite: forky
+        path: pool/main/r/rocfft/librocfft-dev_6.4.3-1+b1_amd64.deb
+        size: 25120
+        sha256: 51b656ef6d24b81d130c30bc9f41f9f26e5772fa10066718521ddfc981367693
+      rocprim:
+        package: librocprim-dev
+        version: 6.4.3-2
+        suite: forky
+        path: pool/main/r/rocprim/librocprim-dev_6.4.3-2_all.deb
+        size: 288668
+        sha256: d8af1b39b28dbb812441f17aef456722534f4837c996415fa160c2434629522c
+      hipcub:
+        package: libhipcub-dev
+        version: 6.4.3-2
+        suite: forky
+        path: pool/main/h/hipcub/libhipcub-dev_6.4.3-2_all.deb
+        size: 86632
+        sha256: e450e4c090a519e6de81fad726d91c8429a24dc5d7cdca3568d092182a328cee
+      rocthrust:
+        package: librocthrust-dev
+        version: 6.4.4-1
+        suite: forky
+        path: pool/main/r/rocthrust/librocthrust-dev_6.4.4-1_all.deb
+        size: 425940
+        sha256: 2f5ea09ac67ab71fce706e7c6480dcd2866a5d7495b5b4ba12b30dd78950ee00
+      smi:
+        package: librocm-smi64-1
+        version: 6.4.1-1.1
+        suite: forky
+        path: pool/main/r/rocm-smi-lib/librocm-smi64-1_6.4.1-1.1_amd64.deb
+        size: 425000
+        sha256: 1ac7fe7b43ac9de746a2b45511f468c086f8935c5981a4bbef05e6dc22517720
+      smi_dev:
+        package: librocm-smi-dev
+        version: 6.4.1-1.1
+        suite: forky
+        path: pool/main/r/rocm-smi-lib/librocm-smi-dev_6.4.1-1.1_amd64.deb
+        size: 60868
+        sha256: 61a51686d0f7202c221a9fd9a787dcf21812df7026b8c6cf9744a54dfcc830d1
+      smi_command:
+        package: rocm-smi
+        version: 6.4.1-1.1
+        suite: forky
+        path: pool/main/r/rocm-smi-lib/rocm-smi_6.4.1-1.1_amd64.deb
+        size: 69336
+        sha256: 7d96d3e05c566797da421a3aceda2e3bb6679e39363e25e8a68cc6ae338d34c0
+      oam:
+        package: liboam1
+        version: 6.4.1-1.1
+        suite: forky
+        path: pool/main/r/rocm-smi-lib/liboam1_6.4.1-1.1_amd64.deb
+        size: 430940
+        sha256: 2683c399754d348a1f2965017990a00656b966dc00f1412f905e4ca36abd48db
+      oam_dev:
+        package: liboam-dev
+        version: 6.4.1-1.1
+        suite: forky
+        path: pool/main/r/rocm-smi-lib/liboam-dev_6.4.1-1.1_amd64.deb
+        size: 21248
+        sha256: 3e09a7d02c640b60772592c3b71b6ad27bac9ffc0c3b83d5215c58a711450008
       rocr:
         package: libhsa-runtime64-1
         version: 6.4.3+dfsg-5
@@ -224,6 +308,307 @@ rocm:
         path: pool/main/r/rocrand/librocrand-dev_7.2.4-1~exp1_amd64.deb
         size: 555028
         sha256: e2aa1779d48a0e1c575f0108f86b173333c7318668506c9ea6eef09f55783066
+      hiprand:
+        package: libhiprand1
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hiprand/libhiprand1_7.2.4-1~exp1_amd64.deb
+        size: 10116
+        sha256: ffe4c8c43dbc86ffea84123a263aa667255c93253639edf4ab2101b74ef73b0c
+      hiprand_dev:
+        package: libhiprand-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hiprand/libhiprand-dev_7.2.4-1~exp1_amd64.deb
+        size: 26212
+        sha256: 87a39db5642fbe40508e4837b9ff63b16f3f4882a0b3eac4b8d10f914f4d19a7
+      rocsolver:
+        package: librocsolver0
+        version: 7.2.4-1~exp1+b1
+        suite: experimental
+        path: pool/main/r/rocsolver/librocsolver0_7.2.4-1~exp1+b1_amd64.deb
+        size: 629651044
+        sha256: 851981df23b9d2a5f00399b57498ac8efbccd203639283e28eb2a3154bc6b717
+      rocsolver_dev:
+        package: librocsolver-dev
+        version: 7.2.4-1~exp1+b1
+        suite: experimental
+        path: pool/main/r/rocsolver/librocsolver-dev_7.2.4-1~exp1+b1_amd64.deb
+        size: 65652
+        sha256: 74df6a508e9c251b597627d965418dc5c5499f6158b9f7a5202d0e783a510890
+      fmt:
+        package: libfmt11
+        version: 11.1.1+ds1-2
+        suite: sid
+        path: pool/main/f/fmtlib/libfmt11_11.1.1+ds1-2_amd64.deb
+        size: 92036
+        sha256: a827d18384f362ccb174024588adcbee283646d82b8f5222a8b8abe60e332e4f
+      hipsolver:
+        package: libhipsolver1
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipsolver/libhipsolver1_7.2.4-1~exp1_amd64.deb
+        size: 71092
+        sha256: 140196e1838b17f7503cd7415e74dbc0074629b471b61590ebd22fc677b68c86
+      hipsolver_dev:
+        package: libhipsolver-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipsolver/libhipsolver-dev_7.2.4-1~exp1_amd64.deb
+        size: 27084
+        sha256: f964429eabebf17fe7e1f04039c7c4217e6a5e92e0d02f957b74f2adf2e254bc
+      rocsparse:
+        package: librocsparse1
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocsparse/librocsparse1_7.2.4-1~exp1_amd64.deb
+        size: 348220072
+        sha256: b45eca42324826583edea4057497ad708e41cc55702b9899be7f5d862b171151
+      rocsparse_dev:
+        package: librocsparse-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocsparse/librocsparse-dev_7.2.4-1~exp1_amd64.deb
+        size: 112412
+        sha256: 90374f58fd021b02bb906b3d5b3e96338e9847e32f23fcbd1398c92bf43b6a70
+      hipsparse:
+        package: libhipsparse4
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipsparse/libhipsparse4_7.2.4-1~exp1_amd64.deb
+        size: 60220
+        sha256: 21198c9110dbe53bf656887aa0e76074362d55d4a01836e6aff033fe3fafa93f
+      hipsparse_dev:
+        package: libhipsparse-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipsparse/libhipsparse-dev_7.2.4-1~exp1_amd64.deb
+        size: 94396
+        sha256: 234d41c0f32a6a2d875264396502061ef0639e8842ade4003895bf891a5797cb
+      rocfft:
+        package: librocfft0
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocfft/librocfft0_7.2.4-1~exp1_amd64.deb
+        size: 3522148
+        sha256: 9c19c237198365ef45a21d22bf1691b10f92776f730c0146d16ff409ca15c3a4
+      rocfft_dev:
+        package: librocfft-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocfft/librocfft-dev_7.2.4-1~exp1_amd64.deb
+        size: 23288
+        sha256: 91ecb5443387eb2e072c234c9033f2953be5e452d7520d15b4bbb050338f04c2
+      hipfft:
+        package: libhipfft0
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipfft/libhipfft0_7.2.4-1~exp1_amd64.deb
+        size: 32512
+        sha256: fb9289170ded98fc9d473929783f5adfb9a14029a5c4a9d7e68adc13d436a86d
+      hipfftw:
+        package: libhipfftw0
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipfft/libhipfftw0_7.2.4-1~exp1_amd64.deb
+        size: 34232
+        sha256: f9e7a344a214601ff162308d43d03bea691bdc0819726772b6dcd0a3035be83b
+      hipfft_dev:
+        package: libhipfft-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipfft/libhipfft-dev_7.2.4-1~exp1_amd64.deb
+        size: 21544
+        sha256: 6b9eb053c1cf6d66a4e582b7911c7d9085e0caa9219ad98bb2931c798f465059
+      hipblaslt:
+        package: libhipblaslt1
+        version: 7.2.4+dfsg-1~exp1
+        suite: experimental
+        path: pool/main/h/hipblaslt/libhipblaslt1_7.2.4+dfsg-1~exp1_amd64.deb
+        size: 257143720
+        sha256: 069f1fd323ad98ffd49049892024ef7a24697df9ffb6b874cfdfa70958cfdb06
+      hipblaslt_dev:
+        package: libhipblaslt-dev
+        version: 7.2.4+dfsg-1~exp1
+        suite: experimental
+        path: pool/main/h/hipblaslt/libhipblaslt-dev_7.2.4+dfsg-1~exp1_amd64.deb
+        size: 50268
+        sha256: cbf7ce9b6b9c1357a37b8d6b5bfc23247007f1890595788d3f0b9876fe5ef2cb
+      rocprim:
+        package: librocprim-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocprim/librocprim-dev_7.2.4-1~exp1_all.deb
+        size: 325812
+        sha256: 648c0803bf8c9813a9d8cb35313b05aa0b4395e447ddffcc1d75c4abb76dcdf3
+      hipcub:
+        package: libhipcub-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipcub/libhipcub-dev_7.2.4-1~exp1_all.deb
+        size: 101140
+        sha256: a32723c857d3e7d1ac7efcb20cd9405f3f6bb52ed9e63b2515eb3a17d868c341
+      rocthrust:
+        package: librocthrust-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocthrust/librocthrust-dev_7.2.4-1~exp1_all.deb
+        size: 417836
+        sha256: 400afb0f869891dd527e5b16f59fc6aeb68182a3aa3da603f4f78f0e7c9d8c70
+      rocwmma:
+        package: librocwmma-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocwmma/librocwmma-dev_7.2.4-1~exp1_all.deb
+        size: 20068
+        sha256: 64deca9a74bf61b7b072f4d7790f7c0e4a18253ddc794c678d4ae58895028f1e
+      smi:
+        package: librocm-smi64-7
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocm-smi-lib/librocm-smi64-7_7.2.4-1~exp1_amd64.deb
+        size: 428188
+        sha256: 65ddafb06d8d58532f3c34c1331fa03b39438d2c1cac23586ee778136758d9e5
+      smi_dev:
+        package: librocm-smi-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocm-smi-lib/librocm-smi-dev_7.2.4-1~exp1_amd64.deb
+        size: 61880
+        sha256: 4453c05e5d992b6ae593d20cbcb0e4a450988a660b774e5170385b56ff05613d
+      smi_command:
+        package: rocm-smi
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocm-smi-lib/rocm-smi_7.2.4-1~exp1_amd64.deb
+        size: 71232
+        sha256: 8ff703f5ff65f378daa4f23063c896cf876b743665d9abd80fbf03cd4d1ca000
+      oam:
+        package: liboam7
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocm-smi-lib/liboam7_7.2.4-1~exp1_amd64.deb
+        size: 433028
+        sha256: b657fddfe581f3786ec993248070ccc13e7a5da7e2bc8df8cdacb1f2fbdcc4c6
+      oam_dev:
+        package: liboam-dev
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocm-smi-lib/liboam-dev_7.2.4-1~exp1_amd64.deb
+        size: 22148
+        sha256: c1315f0d1c9084309b149fd0aa6c5ee6a7c899d2ee448872fe01e5e3584a2d38
+      rocblas_tests:
+        package: librocblas5-tests
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocblas/librocblas5-tests_7.2.4-1~exp1_amd64.deb
+        size: 9704380
+        sha256: a47f7c90b9d440c117876f5b1b32466cbbc53a6657f3e73ec3f510cff9b8592e
+      rocblas_tests_data:
+        package: librocblas5-tests-data
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocblas/librocblas5-tests-data_7.2.4-1~exp1_all.deb
+        size: 1423892
+        sha256: d38c0869c09bc50c58cea6761dff51e939f03077964917fffad1af9222c88733
+      hipblas_tests:
+        package: libhipblas3-tests
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipblas/libhipblas3-tests_7.2.4-1~exp1_amd64.deb
+        size: 7536356
+        sha256: 6b32cea1025cd0d83ee261c78cd70637885f31401154fbd17817214130caebd2
+      hipblas_tests_data:
+        package: libhipblas3-tests-data
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipblas/libhipblas3-tests-data_7.2.4-1~exp1_all.deb
+        size: 65996
+        sha256: 72913400a64e266e5564ae0335d57314d2774937814ec40140d7ef25ffff2bc1
+      rocsolver_tests:
+        package: librocsolver0-tests
+        version: 7.2.4-1~exp1+b1
+        suite: experimental
+        path: pool/main/r/rocsolver/librocsolver0-tests_7.2.4-1~exp1+b1_amd64.deb
+        size: 5167648
+        sha256: cf553f04b655503b3f027a7e70cb3e80233a4fb11237be61657b56ed50a5b220
+      hipsolver_tests:
+        package: libhipsolver1-tests
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipsolver/libhipsolver1-tests_7.2.4-1~exp1_amd64.deb
+        size: 1945860
+        sha256: 8b351c74ba9a377ab816ddac0dc72446f04b908d8588bffe1798650ebe22c563
+      hipsolver_tests_data:
+        package: libhipsolver1-tests-data
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipsolver/libhipsolver1-tests-data_7.2.4-1~exp1_all.deb
+        size: 1969484
+        sha256: 51630e469ef83b661e7c43783b93962ea1abc20fd617dbfe3ce3b3f0d1a54a8c
+      rocsparse_tests:
+        package: librocsparse1-tests
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocsparse/librocsparse1-tests_7.2.4-1~exp1_amd64.deb
+        size: 7143392
+        sha256: 279fa648f43d110d4a24d00a951fbb5aa63ad70b27e42d4e3355f685e6d694f4
+      rocsparse_tests_data:
+        package: librocsparse1-tests-data
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocsparse/librocsparse1-tests-data_7.2.4-1~exp1_all.deb
+        size: 581460
+        sha256: f673ac0cf8511b8017c937a53d70859380ad5ed04406f2a03b2dc74c722135b8
+      hipsparse_tests:
+        package: libhipsparse4-tests
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipsparse/libhipsparse4-tests_7.2.4-1~exp1_amd64.deb
+        size: 2807800
+        sha256: 4abcf32704feeac444fcd0d627920ab18d1c4f0d16f572c65effad70a05bf594
+      rocfft_tests:
+        package: librocfft0-tests
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocfft/librocfft0-tests_7.2.4-1~exp1_amd64.deb
+        size: 2786752
+        sha256: 135988e79b2f9e341f94f9f4eea5c77e619b75c06aaa60e62f4b0d5719fc85a7
+      hipfft_tests:
+        package: libhipfft0-tests
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipfft/libhipfft0-tests_7.2.4-1~exp1_amd64.deb
+        size: 2886176
+        sha256: f07bc35aa15f40d65ef0a1882580d8d95f6f61cd191ec9db857d3055068d5b5c
+      rocrand_tests:
+        package: librocrand1-tests
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/r/rocrand/librocrand1-tests_7.2.4-1~exp1_amd64.deb
+        size: 53096748
+        sha256: 8907397a9c0cef8b7faba82d0dfa9541add5e63c7e56103bb3a94b09a93f6b82
+      hiprand_tests:
+        package: libhiprand1-tests
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hiprand/libhiprand1-tests_7.2.4-1~exp1_amd64.deb
+        size: 2234656
+        sha256: bb78a2143c7b956c672680eb015793eed15e1dc8c4079ba7fb87ac55eee6aacb
+      hipblaslt_tests:
+        package: libhipblaslt1-tests
+        version: 7.2.4+dfsg-1~exp1
+        suite: experimental
+        path: pool/main/h/hipblaslt/libhipblaslt1-tests_7.2.4+dfsg-1~exp1_amd64.deb
+        size: 2485068
+        sha256: 43c5eeaaf76db2a6a620ce99496b1e026a398bd0f6fb6983f6b061d64e7f324f
+      hipblaslt_tests_data:
+        package: libhipblaslt1-tests-data
+        version: 7.2.4+dfsg-1~exp1
+        suite: experimental
+        path: pool/main/h/hipblaslt/libhipblaslt1-tests-data_7.2.4+dfsg-1~exp1_all.deb
+        size: 357272
+        sha256: 50b16136130e2c50de40b379df1d0200e476f48354801bb8a48cf48931ba1df3
       rocr:
         package: libhsa-runtime64-1
         version: 7.2.4+dfsg-1~exp1

@@ -9,7 +9,7 @@ from hypothesis import settings
 from rocm_bench.reference_model import PYTHON, reference_model
 from rocm_stack.config.variants import Variants
 from rocm_stack.system.cache import Cache
-from user import LAUNCHER, REPACKAGED, ROOT, run, scratch_copy
+from user import LAUNCHER, ROOT, run, scratch_copy
 
 # No test may fall back on Debian's own servers, in this process or in one that it starts.
 os.environ.update(ROCM_STACK_DEBIAN_FALLBACK="off", ROCM_STACK_DEBIAN_SNAPSHOT="off")
@@ -42,9 +42,17 @@ def stack(tmp_path_factory, channel):
 @pytest.fixture(scope="session")
 def dev(tmp_path_factory, channel):
     """The native stack with its compiler. Tests must not change it."""
-    specs = "hipcc", "hip-devel", *REPACKAGED, "rocminfo", "rocm-vgpu", "hipify-perl"
+    specs = "hipcc", "hip-devel", "rocm-gfx1100", "rocrand", "rocminfo", "rocm-vgpu", "hipify-perl"
     specs += "cmake", "make", "ninja", "pip"
     yield from _environment(tmp_path_factory.mktemp("dev") / "env", channel, *specs)
+
+
+@pytest.fixture(scope="session")
+def maths(tmp_path_factory, channel):
+    """Every maths library with AMD's tests and the compiler, and no ggml. Tests must not change it."""
+    specs = "rocm-libs-gfx1100", "rocm-upstream-tests", "rocm-smi", "hipcc", "hip-devel"
+    specs += "rocm-vgpu", "cmake", "ninja", "numpy"
+    yield from _environment(tmp_path_factory.mktemp("maths") / "env", channel, *specs)
 
 
 @pytest.fixture(scope="session")

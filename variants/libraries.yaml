@@ -4,10 +4,13 @@
 #   debian    the Debian package for each role, the library's own first. A recipe reads
 #             <role>_version and <role>_sha256. A version's file may name another as <role>_deb.
 #             Without this, the library is compiled.
+#   kind      library, by default; headers, if it has no binary; tool, which rocm-libs-<gfx> leaves out;
+#             or extra, which it leaves out too: more kernels for the library whose Debian package it has
 #   rocm      the ROCm versions that have it, as a range; by default all
 #   kernels   if it has device code, which is split off into one package for each target:
 #     origin      the column of targets.yaml that says whose code a target gets
-#     relabelled  false if only the targets with code of their own have a package
+#     only        the targets that have a package, if not all do
+#     needs       the row whose kernels these call
 #     package     those packages are <package>-<gfx>; by default the row's name
 #     install     users get them by naming <install>-<gfx>; by default <package>
 #     recipe      what makes them; by default library-kernels, which needs their `license`
@@ -22,7 +25,11 @@ libraries:
     kernels: {origin: rocblas_from, package: rocblas-tensile, install: rocm, recipe: rocblas-tensile}
   hipblas:
     title: hipBLAS
-    debian: {hipblas: libhipblas3, hipblas_dev: libhipblas-dev, hipblas_common_dev: libhipblas-common-dev}
+    debian: {hipblas: libhipblas3, hipblas_dev: libhipblas-dev}
+  hipblas-common:
+    title: hipBLAS-common
+    kind: headers
+    debian: {hipblas_common_dev: libhipblas-common-dev}
   ggml-hip:
     title: ggml
     kernels: {origin: ggml_from, install: rocm, recipe: ggml-hip-kernels}
@@ -30,5 +37,91 @@ libraries:
     title: rocRAND
     debian: {rocrand: librocrand1, rocrand_dev: librocrand-dev}
     rocm: ">=7"
-    # Its host code picks launch sizes by the target's name, so relabelled code may not fit them.
-    kernels: {origin: rocblas_from, relabelled: false, license: MIT AND BSD-3-Clause AND BSL-1.0}
+    kernels: {origin: rocblas_from, license: MIT AND BSD-3-Clause AND BSL-1.0}
+  hiprand:
+    title: hipRAND
+    debian: {hiprand: libhiprand1, hiprand_dev: libhiprand-dev}
+    rocm: ">=7"
+  rocsolver:
+    title: rocSOLVER
+    debian: {rocsolver: librocsolver0, rocsolver_dev: librocsolver-dev, fmt: libfmt11}
+    # Debian's 6.4 has code for generic targets such as gfx11-generic, which a pack cannot hold.
+    rocm: ">=7"
+    kernels: {origin: rocblas_from, needs: rocblas, license: BSD-2-Clause AND BSD-3-Clause AND MIT}
+  hipsolver:
+    title: hipSOLVER
+    debian: {hipsolver: libhipsolver1, hipsolver_dev: libhipsolver-dev}
+    rocm: ">=7"
+  rocsparse:
+    title: rocSPARSE
+    debian: {rocsparse: librocsparse1, rocsparse_dev: librocsparse-dev}
+    kernels: {origin: rocblas_from, license: MIT}
+  hipsparse:
+    title: hipSPARSE
+    debian: {hipsparse: libhipsparse4, hipsparse_dev: libhipsparse-dev}
+    rocm: ">=7"
+  rocfft:
+    title: rocFFT
+    debian: {rocfft: librocfft0, rocfft_dev: librocfft-dev}
+    kernels: {origin: rocblas_from, license: MIT AND BSD-3-Clause}
+  hipfft:
+    title: hipFFT
+    debian: {hipfft: libhipfft0, hipfftw: libhipfftw0, hipfft_dev: libhipfft-dev}
+    rocm: ">=7"
+  hipblaslt:
+    title: hipBLASLt
+    debian: {hipblaslt: libhipblaslt1, hipblaslt_dev: libhipblaslt-dev}
+    rocm: ">=7"
+    # Those that Debian builds. Its kernels are assembly, tuned and indexed for one chip each.
+    kernels:
+      origin: rocblas_from
+      only: [gfx908, gfx90a, gfx1100, gfx1101, gfx1102, gfx1151, gfx1200, gfx1201]
+      recipe: hipblaslt-kernels
+  hipblaslt-fp8:
+    title: hipBLASLt for 8-bit floats
+    kind: extra
+    debian: {hipblaslt: libhipblaslt1}
+    rocm: ">=7"
+    kernels: {origin: rocblas_from, only: [gfx1200, gfx1201], recipe: hipblaslt-fp8}
+  rocprim:
+    title: rocPRIM
+    kind: headers
+    debian: {rocprim: librocprim-dev}
+  hipcub:
+    title: hipCUB
+    kind: headers
+    debian: {hipcub: libhipcub-dev}
+  rocthrust:
+    title: rocThrust
+    kind: headers
+    debian: {rocthrust: librocthrust-dev}
+  rocwmma:
+    title: rocWMMA
+    kind: headers
+    debian: {rocwmma: librocwmma-dev}
+    rocm: ">=7"
+  rocm-smi:
+    title: ROCm SMI
+    kind: tool
+    debian: {smi: librocm-smi64-7, smi_dev: librocm-smi-dev, smi_command: rocm-smi, oam: liboam7, oam_dev: liboam-dev}
+  rocm-upstream-tests:
+    title: AMD's tests
+    kind: tool
+    rocm: ">=7"
+    debian:
+      rocblas_tests: librocblas5-tests
+      rocblas_tests_data: librocblas5-tests-data
+      hipblas_tests: libhipblas3-tests
+      hipblas_tests_data: libhipblas3-tests-data
+      rocsolver_tests: librocsolver0-tests
+      hipsolver_tests: libhipsolver1-tests
+      hipsolver_tests_data: libhipsolver1-tests-data
+      rocsparse_tests: librocsparse1-tests
+      rocsparse_tests_data: librocsparse1-tests-data
+      hipsparse_tests: libhipsparse4-tests
+      rocfft_tests: librocfft0-tests
+      hipfft_tests: libhipfft0-tests
+      rocrand_tests: librocrand1-tests
+      hiprand_tests: libhiprand1-tests
+      hipblaslt_tests: libhipblaslt1-tests
+      hipblaslt_tests_data: libhipblaslt1-tests-data

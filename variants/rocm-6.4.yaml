@@ -41,6 +41,10 @@ rocblas_deb:
   - librocblas4
 hipblas_deb:
   - libhipblas2
+oam_deb:
+  - liboam1
+smi_deb:
+  - librocm-smi64-1
 rocminfo_deb:
   - rocminfo
 hipify_deb:
@@ -133,3 +137,51 @@ hipify_version:
   - "7.0.2"
 hipify_sha256:
   - 2d8613ec154c87b2658726aa325d02655769873b4ce7a8cca08e447a47d82268
+rocsparse_version:
+  - "6.4.3"
+rocsparse_sha256:
+  - eab66063fc7d128cc7386243f91a79078f5cedefd235e826d21c2e324f75b695
+rocsparse_dev_version:
+  - "6.4.3"
+rocsparse_dev_sha256:
+  - 25f7af9043a2b8e1d6bfcc9ae8b8f94612a20d5f05b9b72f33f6500ed7a894e9
+rocfft_version:
+  - "6.4.3"
+rocfft_sha256:
+  - 7363041e8f560bdceede0eb0416f40dd002b223faed50b9cf8007e62f55d5576
+rocfft_dev_version:
+  - "6.4.3"
+rocfft_dev_sha256:
+  - 51b656ef6d24b81d130c30bc9f41f9f26e5772fa10066718521ddfc981367693
+rocprim_version:
+  - "6.4.3"
+rocprim_sha256:
+  - d8af1b39b28dbb812441f17aef456722534f4837c996415fa160c2434629522c
+hipcub_version:
+  - "6.4.3"
+hipcub_sha256:
+  - e450e4c090a519e6de81fad726d91c8429a24dc5d7cdca3568d092182a328cee
+rocthrust_version:
+  - "6.4.4"
+rocthrust_sha256:
+  - 2f5ea09ac67ab71fce706e7c6480dcd2866a5d7495b5b4ba12b30dd78950ee00
+smi_version:
+  - "6.4.1"
+smi_sha256:
+  - 1ac7fe7b43ac9de746a2b45511f468c086f8935c5981a4bbef05e6dc22517720
+smi_dev_version:
+  - "6.4.1"
+smi_dev_sha256:
+  - 61a51686d0f7202c221a9fd9a787dcf21812df7026b8c6cf9744a54dfcc830d1
+smi_command_version:
+  - "6.4.1"
+smi_command_sha256:
+  - 7d96d3e05c566797da421a3aceda2e3bb6679e39363e25e8a68cc6ae338d34c0
+oam_version:
+  - "6.4.1"
+oam_sha256:
+  - 2683c399754d348a1f2965017990a00656b966dc00f1412f905e4ca36abd48db
+oam_dev_version:
+  - "6.4.1"
+oam_dev_sha256:
+  - 3e09a7d02c640b60772592c3b71b6ad27bac9ffc0c3b83d5215c58a711450008

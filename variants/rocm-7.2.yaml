@@ -137,3 +137,175 @@ hipify_version:
   - "7.2.4"
 hipify_sha256:
   - 58bebb2776fb4b83953209226225be1af33f6e554ac9ae4ce8b4f836273beb08
+hiprand_version:
+  - "7.2.4"
+hiprand_sha256:
+  - ffe4c8c43dbc86ffea84123a263aa667255c93253639edf4ab2101b74ef73b0c
+hiprand_dev_version:
+  - "7.2.4"
+hiprand_dev_sha256:
+  - 87a39db5642fbe40508e4837b9ff63b16f3f4882a0b3eac4b8d10f914f4d19a7
+rocsolver_version:
+  - "7.2.4"
+rocsolver_sha256:
+  - 851981df23b9d2a5f00399b57498ac8efbccd203639283e28eb2a3154bc6b717
+rocsolver_dev_version:
+  - "7.2.4"
+rocsolver_dev_sha256:
+  - 74df6a508e9c251b597627d965418dc5c5499f6158b9f7a5202d0e783a510890
+fmt_version:
+  - "11.1.1"
+fmt_sha256:
+  - a827d18384f362ccb174024588adcbee283646d82b8f5222a8b8abe60e332e4f
+hipsolver_version:
+  - "7.2.4"
+hipsolver_sha256:
+  - 140196e1838b17f7503cd7415e74dbc0074629b471b61590ebd22fc677b68c86
+hipsolver_dev_version:
+  - "7.2.4"
+hipsolver_dev_sha256:
+  - f964429eabebf17fe7e1f04039c7c4217e6a5e92e0d02f957b74f2adf2e254bc
+rocsparse_version:
+  - "7.2.4"
+rocsparse_sha256:
+  - b45eca42324826583edea4057497ad708e41cc55702b9899be7f5d862b171151
+rocsparse_dev_version:
+  - "7.2.4"
+rocsparse_dev_sha256:
+  - 90374f58fd021b02bb906b3d5b3e96338e9847e32f23fcbd1398c92bf43b6a70
+hipsparse_version:
+  - "7.2.4"
+hipsparse_sha256:
+  - 21198c9110dbe53bf656887aa0e76074362d55d4a01836e6aff033fe3fafa93f
+hipsparse_dev_version:
+  - "7.2.4"
+hipsparse_dev_sha256:
+  - 234d41c0f32a6a2d875264396502061ef0639e8842ade4003895bf891a5797cb
+rocfft_version:
+  - "7.2.4"
+rocfft_sha256:
+  - 9c19c237198365ef45a21d22bf1691b10f92776f730c0146d16ff409ca15c3a4
+rocfft_dev_version:
+  - "7.2.4"
+rocfft_dev_sha256:
+  - 91ecb5443387eb2e072c234c9033f2953be5e452d7520d15b4bbb050338f04c2
+hipfft_version:
+  - "7.2.4"
+hipfft_sha256:
+  - fb9289170ded98fc9d473929783f5adfb9a14029a5c4a9d7e68adc13d436a86d
+hipfftw_version:
+  - "7.2.4"
+hipfftw_sha256:
+  - f9e7a344a214601ff162308d43d03bea691bdc0819726772b6dcd0a3035be83b
+hipfft_dev_version:
+  - "7.2.4"
+hipfft_dev_sha256:
+  - 6b9eb053c1cf6d66a4e582b7911c7d9085e0caa9219ad98bb2931c798f465059
+hipblaslt_version:
+  - "7.2.4"
+hipblaslt_sha256:
+  - 069f1fd323ad98ffd49049892024ef7a24697df9ffb6b874cfdfa70958cfdb06
+hipblaslt_dev_version:
+  - "7.2.4"
+hipblaslt_dev_sha256:
+  - cbf7ce9b6b9c1357a37b8d6b5bfc23247007f1890595788d3f0b9876fe5ef2cb
+rocprim_version:
+  - "7.2.4"
+rocprim_sha256:
+  - 648c0803bf8c9813a9d8cb35313b05aa0b4395e447ddffcc1d75c4abb76dcdf3
+hipcub_version:
+  - "7.2.4"
+hipcub_sha256:
+  - a32723c857d3e7d1ac7efcb20cd9405f3f6bb52ed9e63b2515eb3a17d868c341
+rocthrust_version:
+  - "7.2.4"
+rocthrust_sha256:
+  - 400afb0f869891dd527e5b16f59fc6aeb68182a3aa3da603f4f78f0e7c9d8c70
+rocwmma_version:
+  - "7.2.4"
+rocwmma_sha256:
+  - 64deca9a74bf61b7b072f4d7790f7c0e4a18253ddc794c678d4ae58895028f1e
+smi_version:
+  - "7.2.4"
+smi_sha256:
+  - 65ddafb06d8d58532f3c34c1331fa03b39438d2c1cac23586ee778136758d9e5
+smi_dev_version:
+  - "7.2.4"
+smi_dev_sha256:
+  - 4453c05e5d992b6ae593d20cbcb0e4a450988a660b774e5170385b56ff05613d
+smi_command_version:
+  - "7.2.4"
+smi_command_sha256:
+  - 8ff703f5ff65f378daa4f23063c896cf876b743665d9abd80fbf03cd4d1ca000
+oam_version:
+  - "7.2.4"
+oam_sha256:
+  - b657fddfe581f3786ec993248070ccc13e7a5da7e2bc8df8cdacb1f2fbdcc4c6
+oam_dev_version:
+  - "7.2.4"
+oam_dev_sha256:
+  - c1315f0d1c9084309b149fd0aa6c5ee6a7c899d2ee448872fe01e5e3584a2d38
+rocblas_tests_version:
+  - "7.2.4"
+rocblas_tests_sha256:
+  - a47f7c90b9d440c117876f5b1b32466cbbc53a6657f3e73ec3f510cff9b8592e
+rocblas_tests_data_version:
+  - "7.2.4"
+rocblas_tests_data_sha256:
+  - d38c0869c09bc50c58cea6761dff51e939f03077964917fffad1af9222c88733
+hipblas_tests_version:
+  - "7.2.4"
+hipblas_tests_sha256:
+  - 6b32cea1025cd0d83ee261c78cd70637885f31401154fbd17817214130caebd2
+hipblas_tests_data_version:
+  - "7.2.4"
+hipblas_tests_data_sha256:
+  - 72913400a64e266e5564ae0335d57314d2774937814ec40140d7ef25ffff2bc1
+rocsolver_tests_version:
+  - "7.2.4"
+rocsolver_tests_sha256:
+  - cf553f04b655503b3f027a7e70cb3e80233a4fb11237be61657b56ed50a5b220
+hipsolver_tests_version:
+  - "7.2.4"
+hipsolver_tests_sha256:
+  - 8b351c74ba9a377ab816ddac0dc72446f04b908d8588bffe1798650ebe22c563
+hipsolver_tests_data_version:
+  - "7.2.4"
+hipsolver_tests_data_sha256:
+  - 51630e469ef83b661e7c43783b93962ea1abc20fd617dbfe3ce3b3f0d1a54a8c
+rocsparse_tests_version:
+  - "7.2.4"
+rocsparse_tests_sha256:
+  - 279fa648f43d110d4a24d00a951fbb5aa63ad70b27e42d4e3355f685e6d694f4
+rocsparse_tests_data_version:
+  - "7.2.4"
+rocsparse_tests_data_sha256:
+  - f673ac0cf8511b8017c937a53d70859380ad5ed04406f2a03b2dc74c722135b8
+hipsparse_tests_version:
+  - "7.2.4"
+hipsparse_tests_sha256:
+  - 4abcf32704feeac444fcd0d627920ab18d1c4f0d16f572c65effad70a05bf594
+rocfft_tests_version:
+  - "7.2.4"
+rocfft_tests_sha256:
+  - 135988e79b2f9e341f94f9f4eea5c77e619b75c06aaa60e62f4b0d5719fc85a7
+hipfft_tests_version:
+  - "7.2.4"
+hipfft_tests_sha256:
+  - f07bc35aa15f40d65ef0a1882580d8d95f6f61cd191ec9db857d3055068d5b5c
+rocrand_tests_version:
+  - "7.2.4"
+rocrand_tests_sha256:
+  - 8907397a9c0cef8b7faba82d0dfa9541add5e63c7e56103bb3a94b09a93f6b82
+hiprand_tests_version:
+  - "7.2.4"
+hiprand_tests_sha256:
+  - bb78a2143c7b956c672680eb015793eed15e1dc8c4079ba7fb87ac55eee6aacb
+hipblaslt_tests_version:
+  - "7.2.4"
+hipblaslt_tests_sha256:
+  - 43c5eeaaf76db2a6a620ce99496b1e026a398bd0f6fb6983f6b061d64e7f324f
+hipblaslt_tests_data_version:
+  - "7.2.4"
+hipblaslt_tests_data_sha256:
+  - 50b16136130e2c50de40b379df1d0200e476f48354801bb8a48cf48931ba1df3

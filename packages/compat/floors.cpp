@@ -7,9 +7,11 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <cxxabi.h>
 #include <exception>
 #include <ios>
+#include <string>
 
 // From GCC 13 on, code counts on libstdc++ to set up the standard streams, which an
 // older libstdc++ does only when asked.
@@ -34,8 +36,12 @@ uint32_t rocm_compat_arc4random() {
     return value;
 }
 
-// Any function of rocSOLVER. The result is rocblas_status_not_implemented.
-int rocm_compat_no_solver() { return 2; }
+// For std::string::replace, when the new text lies in the string itself and there is room.
+void rocm_compat_replace_in_place(void *, char *at, size_t old_size, const char *text, size_t size, size_t tail) {
+    const std::string copy(text, size);
+    std::memmove(at + size, at + old_size, tail);
+    copy.copy(at, size);
+}
 
 [[noreturn]] void rocm_compat_unavailable() {
     std::fputs("comgr's LLVM called z3, libedit, libxml2 or libffi, which rocm-stack leaves out.\n"

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string>
 
+#include "glob_literal.h"
 #include "loaded.h"
 
 namespace {
@@ -20,11 +21,10 @@ constexpr const char *kHeaders[] = {
 };
 
 std::string header_folders(const std::string &prefix) {
-    std::string escaped, folders;
-    for (const char letter : prefix) escaped += letter == '/' ? "/" : std::string{'\\', letter};
+    std::string folders;
     for (const char *header : kHeaders) {
         glob_t found{};
-        if (!glob((escaped + header).c_str(), 0, nullptr, &found)) {
+        if (!glob((glob_literal(prefix) + header).c_str(), 0, nullptr, &found)) {
             const std::string newest = found.gl_pathv[found.gl_pathc - 1];
             folders += (folders.empty() ? "" : ":") + newest.substr(0, newest.rfind('/'));
         }

@@ -3,7 +3,6 @@
 #include "second_rocm.h"
 
 #include <dlfcn.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,26 +13,13 @@
 
 namespace {
 
-// The dynamic loader makes most bindings read-only once it has filled them in.
-void edit_imports(const Library &library,
-                  const std::function<void(const char *, char **, ptrdiff_t)> &edit) {
-    const ElfW(Phdr) *relro = library.segment(PT_GNU_RELRO);
-    if (!relro) return library.for_each_import(edit);
-    ElfW(Addr) page = -getpagesize(), start = library.base + relro->p_vaddr;
-    void *pages = reinterpret_cast<void *>(start & page);
-    size_t size = ((start + relro->p_memsz) & page) - (start & page);
-    if (mprotect(pages, size, PROT_READ | PROT_WRITE)) return;
-    library.for_each_import(edit);
-    mprotect(pages, size, PROT_READ);
-}
-
 // A tracer or other preload keeps its place. Only a copy of the very library that was meant loses it.
 void prefer_own_dependencies(const Process &process, const Library &library) {
     std::vector<const Library *> doubled;
     for (const Library &other : process.libraries)
         if (other.base != library.base && process.copy_of(other)) doubled.push_back(&other);
     if (doubled.empty()) return;
-    edit_imports(library, [&](const char *symbol, char **place, ptrdiff_t offset) {
+    library.edit_imports([&](const char *symbol, char **place, ptrdiff_t offset) {
         for (const Library *bound : doubled) {
             if (!bound->holds(*place - offset)) continue;
             auto own = static_cast<char *>(library.lookup(symbol));
@@ -53,7 +39,7 @@ void replace_older_runtime(const Library &library) {
     if (!lacking) return;
     void *ours = dlopen((library.folder() + "libhsa-runtime64.so.1").c_str(), RTLD_NOW);
     if (!ours) return;
-    edit_imports(library, [&](const char *symbol, char **place, ptrdiff_t) {
+    library.edit_imports([&](const char *symbol, char **place, ptrdiff_t) {
         if (is_hsa(symbol)) *place = static_cast<char *>(dlsym(ours, symbol));
     });
 }

@@ -3,6 +3,8 @@
 #include <hip/hip_version.h>
 #include <zstd.h>
 
+#include <cstring>
+
 #include "offload_bundle.h"
 
 namespace {
@@ -56,22 +58,38 @@ std::string plain_bundle(const std::vector<Code> &codes, const std::vector<std::
     return bundle;
 }
 
-// Nothing is unpacked: zstd reads frames that follow one another as one.
-std::string compressed_bundle(const std::vector<Code> &codes, const std::vector<std::string> &lacking) {
+// Nothing is unpacked: the frames come after this, and zstd reads frames that follow one another as one.
+std::string compressed_start(const std::vector<Code> &codes, const std::vector<std::string> &lacking, size_t unit) {
     Layout layout = lay_out(codes, lacking, 1);
     CompressedBundle header;
-    std::string bundle = bytes_of(header) + zstd_frame(layout.table);
-    for (const Code &code : codes) bundle += code.frame;
-    header.total_size = bundle.size();
+    std::string table = zstd_frame(layout.table), identity = layout.table + bytes_of(unit);
+    header.total_size = sizeof header + table.size();
     header.plain_size = layout.size;
+    for (const Code &code : codes) {
+        header.total_size += code.frame.size();
+        identity += code.pack_id;
+    }
     // comgr's cache knows a bundle by this alone.
-    header.hash = std::hash<std::string>()(bundle);
-    return bundle.replace(0, sizeof header, bytes_of(header));
+    header.hash = std::hash<std::string>()(identity);
+    return bytes_of(header) + table;
+}
+
+bool follow_one_another(const std::vector<Code> &codes) {
+    for (size_t i = 1; i < codes.size(); i++)
+        if (codes[i].frame.begin() != codes[i - 1].frame.end()) return false;
+    return !codes.empty();
 }
 
 } // namespace
 
-std::string bundle_of(const std::vector<Code> &codes, const std::vector<std::string> &lacking) {
+const void *bundle_of(const Units &units, size_t unit, const std::vector<std::string> &lacking, std::string &copy) {
+    const std::vector<Code> &codes = units[unit];
     // HIP 6 gets no code out of a compressed bundle if two GPUs have the same target, and aborts.
-    return (HIP_VERSION_MAJOR < 7 ? plain_bundle : compressed_bundle)(codes, lacking);
+    if (HIP_VERSION_MAJOR < 7) return (copy = plain_bundle(codes, lacking)).data();
+    const std::string start = compressed_start(codes, lacking, unit);
+    if (follow_one_another(codes) && start.size() <= room_before_unit)
+        return memcpy(const_cast<char *>(codes[0].frame.data()) - start.size(), start.data(), start.size());
+    copy = start;
+    for (const Code &code : codes) copy += code.frame;
+    return copy.data();
 }

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-constexpr uint32_t pack_format = 2;
+constexpr uint32_t pack_format = 3;
 constexpr char pack_magic[] = "HIPKPACK";
 
 // In a split library, in place of its device code.
@@ -15,7 +15,8 @@ struct Descriptor {
     char library[64]; // its packs are hip-kernels/<gfx>/<library>.pack
     char package[64]; // which come in <package>-<gfx>
     char install[64]; // which users get by naming <install>-<gfx>
-    uint32_t has_data_files; // in that package and in <package>-common, listed in their manifests
+    // If it reads files beside its packs: the package of those that all targets share.
+    char shared_data[64];
 };
 
 // In a split library, in place of each compilation unit's fat binary wrapper.
@@ -26,13 +27,17 @@ struct UnitWrapper {
     int64_t distance_to_descriptor;
 };
 
-// A pack is this header, its entries, and each code object as a zstd frame.
+// A pack is this header, its entries, and each code object as a zstd frame. Before the first frame
+// of each unit is room for the start of a bundle.
+constexpr uint64_t room_before_unit = 256;
+
 struct PackHeader {
     char magic[8];
     uint32_t format;
     uint32_t crc32; // of all that follows
     uint8_t fingerprint[32];
     char gfx[24];
+    char origin[24];     // the target that the code was compiled for
     char same_code[256]; // the targets that get this very code, with a space between them
     uint64_t entry_count;
 };

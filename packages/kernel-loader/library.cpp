@@ -3,10 +3,9 @@
 #include <climits>
 #include <cstdlib>
 #include <cstring>
-#include <list>
 
 #include "bundle.h"
-#include "mapped_file.h"
+#include "manifest.h"
 #include "override.h"
 
 std::string plain_path(const std::string &path) {
@@ -17,20 +16,21 @@ std::string plain_path(const std::string &path) {
 }
 
 std::string SplitLibrary::pack_path(const std::string &gfx) const {
+    if (!descriptor.unit_count) return manifest_path(prefix(), descriptor.package + ("-" + gfx));
     return folder() + "hip-kernels/" + gfx + "/" + descriptor.library + ".pack";
 }
 
 SplitLibrary::SplitLibrary(const std::string &path, const Descriptor &descriptor)
-    : path(path), descriptor(descriptor), gpus(read_gpus(folder())), fat_binaries(descriptor.unit_count) {
-    std::list<MappedFile> files;
+    : path(path), descriptor(descriptor), gpus(read_gpus(folder())), copies(descriptor.unit_count),
+      fat_binaries(descriptor.unit_count) {
     Units units(descriptor.unit_count);
     std::vector<std::string> lacking;
     for (const std::string &gfx : targets_to_expect(gpus)) {
         const MappedFile &file = files.emplace_back(pack_path(gfx));
-        if (!file.error) packs[gfx] = read_pack(file.content, gfx, descriptor, units);
+        if (!file.error) packs[gfx] = units.empty() ? Pack{"", gfx, gfx} : read_pack(file, gfx, descriptor, units);
         else if (file.error != ENOENT) packs[gfx].refusal = std::string("cannot be read: ") + strerror(file.error);
         if (file.error || !packs[gfx].refusal.empty()) lacking.push_back(gfx);
     }
-    for (const auto &codes : units) bundles.push_back(bundle_of(codes, lacking));
-    for (size_t unit = 0; unit < bundles.size(); unit++) fat_binaries[unit].bundle = bundles[unit].data();
+    for (size_t unit = 0; unit < units.size(); unit++)
+        fat_binaries[unit].bundle = bundle_of(units, unit, lacking, copies[unit]);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <list>
 #include <map>
 
 #include "offload_bundle.h"
@@ -16,13 +17,15 @@ struct SplitLibrary {
     std::string folder() const { return path.substr(0, path.rfind('/') + 1); }
     // Of its environment.
     std::string prefix() const { return path.substr(0, path.rfind('/', folder().size() - 2) + 1); }
+    // For a library with data files alone, the manifest of that target's.
     std::string pack_path(const std::string &gfx) const;
 
     const std::string path;
     const Descriptor descriptor;
     const std::vector<Gpu> gpus;
     std::map<std::string, Pack> packs; // by target
-    std::vector<std::string> bundles;  // by unit
+    std::list<MappedFile> files;
+    std::vector<std::string> copies; // by unit, for bundles that lie in no file
     std::vector<FatBinary> fat_binaries;
 
     // Where it is mapped, or last was.

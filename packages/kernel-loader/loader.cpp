@@ -15,8 +15,6 @@
 #include "hip_kernel_loader.h"
 
 extern "C" void **__hipRegisterFatBinary(const FatBinary *unit);
-// Binds a library to the HIP beside it, whatever other copy is loaded.
-extern "C" void rocm_compat_bind(const void *library);
 #pragma GCC visibility pop
 
 namespace {
@@ -26,6 +24,20 @@ std::atomic<SplitLibrary *> libraries;
 std::atomic<bool> refused;
 
 __attribute__((constructor)) void start() { rocm_compat_bind(&libraries); }
+
+const char *problem_on(SplitLibrary *library, int device) {
+    if (!library || size_t(device) >= std::size(library->verdicts)) return nullptr;
+    const std::string *verdict = library->verdicts[device];
+    if (!verdict) {
+        hipDeviceProp_t properties;
+        // A device that HIP cannot describe fails in HIP's own words.
+        if (hipGetDeviceProperties(&properties, device) != hipSuccess) return nullptr;
+        library->verdicts[device] = verdict = new std::string(library_problem(*library, properties));
+    }
+    return verdict->empty() ? nullptr : verdict->c_str();
+}
+
+} // namespace
 
 SplitLibrary *open_library(const Library &caller, const Descriptor &descriptor) {
     const std::string path = plain_path(caller.path);
@@ -46,20 +58,6 @@ SplitLibrary *open_library(const Library &caller, const Descriptor &descriptor) 
     return found;
 }
 
-const char *problem_on(SplitLibrary *library, int device) {
-    if (!library || size_t(device) >= std::size(library->verdicts)) return nullptr;
-    const std::string *verdict = library->verdicts[device];
-    if (!verdict) {
-        hipDeviceProp_t properties;
-        // A device that HIP cannot describe fails in HIP's own words.
-        if (hipGetDeviceProperties(&properties, device) != hipSuccess) return nullptr;
-        library->verdicts[device] = verdict = new std::string(library_problem(*library, properties));
-    }
-    return verdict->empty() ? nullptr : verdict->c_str();
-}
-
-} // namespace
-
 SplitLibrary *library_at(const void *address) {
     SplitLibrary *library = libraries;
     while (library && !(library->begin <= address && address < library->end)) library = library->next;
@@ -76,6 +74,11 @@ bool can_launch(const void *address) {
     refused = true;
     if (!library->reported[device].exchange(true)) std::fprintf(stderr, "%s\n", problem);
     return false;
+}
+
+bool is_refused(int device, const void *address) {
+    int current;
+    return hipGetDevice(&current) == hipSuccess && current == device && !can_launch(address);
 }
 
 const char *hip_kernel_loader_problem(const void *address, int device) {

@@ -19,7 +19,7 @@ std::string first_fault(const std::string &prefix, const std::string &path) {
         for (const auto &[name, entry] : files.items()) {
             MappedFile file(prefix + name);
             if (file.error) return "The kernel file " + prefix + name + unreadable(file);
-            if (file.content.size() != entry.at("size") || crc32_of(file.content) != entry.at("crc32"))
+            if (file.content.size() != entry.at("size") || file.crc32() != entry.at("crc32"))
                 return "The kernel file " + prefix + name + " is damaged, or from another build";
         }
     } catch (const nlohmann::json::exception &) {

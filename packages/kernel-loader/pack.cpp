@@ -3,19 +3,18 @@
 #include <cstddef>
 #include <cstring>
 
-#include "mapped_file.h"
-
 namespace {
 
 constexpr char damaged[] = "is damaged";
 
 template <size_t size> std::string text_of(const char (&field)[size]) { return {field, strnlen(field, size)}; }
 
-const char *refusal_of(std::string_view file, const std::string &gfx, const Descriptor &host) {
+const char *refusal_of(const MappedFile &mapped, const std::string &gfx, const Descriptor &host) {
+    const std::string_view file = mapped.content;
     auto header = reinterpret_cast<const PackHeader *>(file.data());
     if (file.size() < sizeof *header || memcmp(header->magic, pack_magic, sizeof header->magic)) return damaged;
     if (header->format != pack_format) return "has a format that this loader does not know";
-    if (header->crc32 != crc32_of(file.substr(offsetof(PackHeader, fingerprint)))) return damaged;
+    if (header->crc32 != mapped.crc32(offsetof(PackHeader, fingerprint))) return damaged;
     if (memcmp(header->fingerprint, host.fingerprint, sizeof host.fingerprint))
         return "belongs to another build of the library";
     if (text_of(header->gfx) != gfx) return "holds another target's code";
@@ -25,17 +24,21 @@ const char *refusal_of(std::string_view file, const std::string &gfx, const Desc
 
 } // namespace
 
-Pack read_pack(std::string_view file, const std::string &gfx, const Descriptor &host, Units &units) {
-    if (const char *refusal = refusal_of(file, gfx, host)) return {refusal, ""};
+Pack read_pack(const MappedFile &mapped, const std::string &gfx, const Descriptor &host, Units &units) {
+    if (const char *refusal = refusal_of(mapped, gfx, host)) return {refusal, "", ""};
+    const std::string_view file = mapped.content, id = file.substr(0, offsetof(PackHeader, gfx));
     auto header = reinterpret_cast<const PackHeader *>(file.data());
     auto entries = reinterpret_cast<const PackEntry *>(header + 1), end = entries + header->entry_count;
     std::string_view frames = file.substr(reinterpret_cast<const char *>(end) - file.data());
     Units with_this = units;
     for (auto entry = entries; entry != end; entry++) {
-        if (entry->unit >= host.unit_count || entry->frame_size > frames.size()) return {damaged, ""};
-        with_this[entry->unit].push_back({text_of(entry->bundle_id), frames.substr(0, entry->frame_size), entry->size});
-        frames.remove_prefix(entry->frame_size);
+        const size_t room = entry == entries || entry->unit != entry[-1].unit ? room_before_unit : 0;
+        if (entry->unit >= host.unit_count || room > frames.size() || entry->frame_size > frames.size() - room)
+            return {damaged, "", ""};
+        with_this[entry->unit].push_back(
+            {text_of(entry->bundle_id), frames.substr(room, entry->frame_size), entry->size, id});
+        frames.remove_prefix(room + entry->frame_size);
     }
     units = std::move(with_this);
-    return {"", text_of(header->same_code)};
+    return {"", text_of(header->origin), text_of(header->same_code)};
 }

@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "format.h"
+#include "mapped_file.h"
 
 struct Code {
     std::string bundle_id;
     std::string_view frame;
     uint64_t size;
+    std::string_view pack_id; // the fingerprint and the CRC of its pack
 };
 
 // The code objects of each unit. A unit has several for a target with several modes.
@@ -18,8 +20,8 @@ using Units = std::vector<std::vector<Code>>;
 
 struct Pack {
     std::string refusal; // why it cannot be used, if so
-    std::string same_code;
+    std::string origin, same_code;
 };
 
 // Adds the pack's code to `units`, unless it is refused. The frames point into `file`.
-Pack read_pack(std::string_view file, const std::string &gfx, const Descriptor &host, Units &units);
+Pack read_pack(const MappedFile &file, const std::string &gfx, const Descriptor &host, Units &units);

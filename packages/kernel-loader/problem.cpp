@@ -56,10 +56,10 @@ std::string failed_self_test(const SplitLibrary &library, const hipDeviceProp_t 
 
 // A library crashes on damage to such files, or computes with it, and only at the call that needs them.
 std::string data_files_problem(const SplitLibrary &library, const std::string &gfx) {
-    if (!library.descriptor.has_data_files) return "";
+    if (!*library.descriptor.shared_data) return "";
     std::string package = library.descriptor.package;
     std::string problem = manifest_problem(library.prefix(), package + "-" + gfx);
-    return problem.empty() ? manifest_problem(library.prefix(), package + "-common") : problem;
+    return problem.empty() ? manifest_problem(library.prefix(), library.descriptor.shared_data) : problem;
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 #include "loaded.h"
 
 #include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -78,6 +80,18 @@ void Library::for_each_import(
                       reinterpret_cast<char **>(base + entry->r_offset), entry->r_addend);
         }
     }
+}
+
+// The dynamic loader makes most bindings read-only once it has filled them in.
+void Library::edit_imports(const std::function<void(const char *, char **, ptrdiff_t)> &edit) const {
+    const ElfW(Phdr) *relro = segment(PT_GNU_RELRO);
+    if (!relro) return for_each_import(edit);
+    ElfW(Addr) page = -getpagesize(), start = base + relro->p_vaddr;
+    void *pages = reinterpret_cast<void *>(start & page);
+    size_t size = ((start + relro->p_memsz) & page) - (start & page);
+    if (mprotect(pages, size, PROT_READ | PROT_WRITE)) return;
+    for_each_import(edit);
+    mprotect(pages, size, PROT_READ);
 }
 
 Process::Process() {

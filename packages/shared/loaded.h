@@ -32,6 +32,8 @@ struct Library {
     // Each place where the dynamic loader has stored a symbol's address plus an offset.
     void for_each_import(
         const std::function<void(const char *symbol, char **place, ptrdiff_t offset)> &visit) const;
+    // The same, while those places can be written to.
+    void edit_imports(const std::function<void(const char *symbol, char **place, ptrdiff_t offset)> &edit) const;
     bool is_copy_of(const Library &other) const { return base != other.base && stem == other.stem; }
 };
 

@@ -8,7 +8,7 @@ soname=libhip_kernel_loader.so.${hip##*.}
 # nodelete: a library that is opened again finds its packs read.
 # shellcheck disable=SC2086  # the flags are lists of words
 "$CXX" $CXXFLAGS $LDFLAGS -Wall -Wextra -Werror -fPIC -fvisibility=hidden -D__HIP_PLATFORM_AMD__ \
-    -shared -I. ./*.cpp tensile/*.cpp -lamdhip64 -l:librocm_compat.so.1 -ldeflate -lzstd \
+    -shared -I. ./*.cpp ./*/*.cpp -lamdhip64 -l:librocm_compat.so.1 -ldeflate -lzstd \
     -Wl,-z,now,-z,nodelete,-soname,"$soname" -o "$PREFIX/lib/$soname"
 ln -s "$soname" "$PREFIX/lib/libhip_kernel_loader.so"
 install -D -m 644 -t "$PREFIX/include" hip_kernel_loader.h

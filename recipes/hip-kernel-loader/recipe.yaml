@@ -1,6 +1,6 @@
 package:
   name: hip-kernel-loader
-  version: "2.0.0"
+  version: "3.0.0"
 
 source:
   - path: ../../packages/kernel-loader

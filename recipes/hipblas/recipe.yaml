@@ -7,8 +7,6 @@ source:
     sha256: ${{ hipblas_sha256 }}
   - url: file://${{ cache }}/downloads/${{ hipblas_dev_sha256 }}
     sha256: ${{ hipblas_dev_sha256 }}
-  - url: file://${{ cache }}/downloads/${{ hipblas_common_dev_sha256 }}
-    sha256: ${{ hipblas_common_dev_sha256 }}
 
 build:
   number: ${{ build_number | int + 0 }}
@@ -17,10 +15,11 @@ build:
     - repack repackage
     # The name that hipify-perl writes.
     - echo '#include "hipblas/hipblas.h"' > "$PREFIX/include/hipblas.h"
-    # rocSOLVER is a 629 MB download that only the LAPACK functions need.
-    - >-
-      repack drop-dependency "lib/libhipblas.so.*" librocsolver
-      --symbols "rocsolver_*" --stub rocm_compat_no_solver
+    # Only the LAPACK functions need rocSOLVER. Debian builds 6.4 without them.
+    - if: rocm_version != "6.4"
+      then:
+        - repack weaken "lib/libhipblas.so.*" "rocsolver_*" --unlink librocsolver.so.0
+        - repack stand-in "lib/libhipblas.so.*" rocm_compat_on_load rocm_compat_on_hipblas_load
     - repack self-test --binaries "lib/libhipblas.so.?"
   dynamic_linking:
     # repack has set the rpath, and a second pass can corrupt what it edited.
@@ -31,6 +30,7 @@ requirements:
     - debian-licenses
     - repack
   host:
+    - hipblas-common
     - rocblas
     - rocm-compat
   run:
@@ -42,7 +42,6 @@ tests:
   - package_contents:
       include:
         - hipblas/hipblas.h
-        - hipblas-common/hipblas-common.h
       files:
         - lib/libhipblas.so.?
         - lib/cmake/hipblas/hipblas-config.cmake
@@ -51,6 +50,6 @@ tests:
 
 about:
   homepage: https://github.com/ROCm/rocm-libraries
-  summary: The portable BLAS interface over rocBLAS, without its LAPACK functions
+  summary: The portable BLAS interface over rocBLAS
   license: MIT
   license_file: licenses/

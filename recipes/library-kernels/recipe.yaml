@@ -18,7 +18,7 @@ build:
       GFX_MACHINE: ${{ gfx_machine | default("unused") }}
       # Debian builds its other libraries for the same targets as rocBLAS.
       ORIGIN: ${{ rocblas_from }}
-      SAME_CODE: ${{ rocblas_same_code | default(gfx_target) if library_relabelled == "yes" else gfx_target }}
+      SAME_CODE: ${{ rocblas_same_code | default(gfx_target) }}
     file: build.sh
 
 requirements:
@@ -29,6 +29,8 @@ requirements:
     - ${{ library }}
   run:
     - ${{ pin_compatible(library, exact=True) }}
+    - if: library_needs is defined
+      then: ${{ library_needs }}-${{ gfx_target }}
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     - ${{ pin_subpackage(library_package ~ "-" ~ gfx_target, exact=True) }}

@@ -27,7 +27,7 @@ requirements:
   run_exports:
     strong:
       # The link scripts that it writes run this, on the manifests that it writes.
-      - rocm-doctor 0.2.*
+      - rocm-doctor 0.3.*
 
 tests:
   - package_contents:

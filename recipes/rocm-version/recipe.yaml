@@ -29,13 +29,27 @@ requirements:
     - roctx * ${{ ours }}
     - rocblas * ${{ ours }}
     - hipblas * ${{ ours }}
+    - hipblas-common * ${{ ours }}
     - rocrand * ${{ ours }}
+    - hiprand * ${{ ours }}
+    - rocsolver * ${{ ours }}
+    - hipsolver * ${{ ours }}
+    - rocsparse * ${{ ours }}
+    - hipsparse * ${{ ours }}
+    - rocfft * ${{ ours }}
+    - hipfft * ${{ ours }}
+    - hipblaslt * ${{ ours }}
+    - rocprim * ${{ ours }}
+    - hipcub * ${{ ours }}
+    - rocthrust * ${{ ours }}
+    - rocwmma * ${{ ours }}
+    - rocm-smi * ${{ ours }}
+    - rocm-upstream-tests * ${{ ours }}
     # End of derived part.
     - llama.cpp * ${{ ours }}
     - llama-cpp-python * ${{ ours }}
     # We have none of these. Those of another release bring its libraries, or report its version.
     - rocm-core ${{ rocm_version }}.*
-    - rocm-smi ${{ rocm_version }}.*
     - roct-thunk-interface ${{ rocm_version }}.*
   run_exports:
     - ${{ pin_subpackage("rocm-version", upper_bound="x.x") }}

@@ -13,7 +13,9 @@ build:
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     - repack repackage
-    - repack split "lib/librocrand.so.*" --source-id "$rocrand_sha256"
+    - >-
+      repack split "lib/librocrand.so.*" --source-id "$rocrand_sha256"
+      --stand-in hipGetDevicePropertiesR0600 hip_kernel_loader_origin
     - repack self-test --binaries "lib/librocrand.so.?"
   dynamic_linking:
     # repack has set the rpath, and a second pass can corrupt what it edited.

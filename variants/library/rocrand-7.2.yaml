@@ -9,5 +9,3 @@ library_package:
   - "rocrand"
 library_license:
   - "MIT AND BSD-3-Clause AND BSL-1.0"
-library_relabelled:
-  - "no"

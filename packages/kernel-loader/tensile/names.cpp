@@ -1,4 +1,4 @@
-// Shows rocBLAS a relabelled target as its origin, and leads the file names that rocBLAS makes
+// rocBLAS is shown a relabelled target as its origin. This leads the file names that it makes
 // of that back to the GPU's own copies. See docs/internals.md.
 
 #include <glob.h>
@@ -10,25 +10,16 @@
 #include <stdexcept>
 #include <string>
 
+#include "glob_literal.h"
 #include "loader.h"
+#include "origin.h"
 
 namespace {
-
-struct Names {
-    std::string own, origin; // of one length
-};
-
-Names names_of(const hipDeviceProp_t &properties, const void *in_rocblas) {
-    std::string own(properties.gcnArchName, strcspn(properties.gcnArchName, ":")), origin;
-    if (const SplitLibrary *rocblas = library_at(in_rocblas))
-        std::ifstream(rocblas->folder() + "hip-kernels/" + own + "/tensile-origin") >> origin;
-    return {own, origin.size() == own.size() ? origin : own};
-}
 
 Names names_of(int device, const void *in_rocblas) {
     hipDeviceProp_t properties;
     if (hipGetDeviceProperties(&properties, device) != hipSuccess) return {};
-    return names_of(properties, in_rocblas);
+    return ::names_of(properties, in_rocblas);
 }
 
 Names current_names(const void *in_rocblas) {
@@ -49,29 +40,16 @@ std::string own_copy(const std::string &path, const Names &names) {
 // rocBLAS puts its folder into a pattern as it is, though it may be named like `env [1]`.
 std::string with_literal_folder(const std::string &pattern) {
     size_t name_at = pattern.rfind('/') + 1;
-    std::string folder;
-    for (char sign : pattern.substr(0, name_at)) {
-        if (strchr("\\*?[", sign)) folder += '\\';
-        folder += sign;
-    }
-    return folder + pattern.substr(name_at);
+    return glob_literal(pattern.substr(0, name_at)) + pattern.substr(name_at);
 }
 
 } // namespace
 
 EXPORT hipError_t hip_kernel_loader_device_properties(hipDeviceProp_t *properties, int device) {
     // rocBLAS asks about the current device when it makes a handle, which is its last chance to
-    // fail without aborting. It also asks about the others, which must not stop this one.
-    // rocBLAS 4 ignores a status here, but every version turns an exception into one.
-    int current;
-    if (hipGetDevice(&current) == hipSuccess && current == device && !can_launch(CALLER))
-        throw std::runtime_error("the GPU cannot be used, for the reason above");
-    hipError_t status = hipGetDeviceProperties(properties, device);
-    if (status == hipSuccess) {
-        std::string origin = names_of(*properties, CALLER).origin;
-        origin.copy(properties->gcnArchName, origin.size());
-    }
-    return status;
+    // fail without aborting. rocBLAS 4 ignores a status here, but every version turns an exception into one.
+    if (is_refused(device, CALLER)) throw std::runtime_error("the GPU cannot be used, for the reason above");
+    return properties_as_origin(properties, device, CALLER);
 }
 
 EXPORT int hip_kernel_loader_access(const char *path, int mode) {

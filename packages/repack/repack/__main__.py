@@ -22,7 +22,7 @@ from repack import (
 )
 from repack.compact import compact
 from repack.elf import Elf
-from repack.linking import add_needed, redirect_imports, search_lib, weaken_imports
+from repack.linking import add_needed, patchelf, redirect_imports, search_lib, weaken_imports
 from repack.relabel import Relabel
 from repack.row import read_kernels, read_row
 
@@ -55,11 +55,8 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser("private-libelf", help="rename the libelf that ROCR links to")
     command.add_argument("library")
 
-    command = commands.add_parser("drop-dependency", help="replace a library by a stub")
+    command = commands.add_parser("private-fmt", help="rename the fmt that rocSOLVER links to")
     command.add_argument("library")
-    command.add_argument("dependency")
-    command.add_argument("--symbols", nargs="+", required=True, metavar="PATTERN")
-    command.add_argument("--stub", required=True, help="a function of rocm-compat")
 
     command = commands.add_parser("stand-in", help="replace one import")
     command.add_argument("library")
@@ -69,6 +66,7 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser("weaken", help="let a library load without some imports")
     command.add_argument("library")
     command.add_argument("symbols", metavar="PATTERN")
+    command.add_argument("--unlink", metavar="SONAME", help="and without the library that has them")
 
     command = commands.add_parser("bind-to-ours", help="keep a library from using another ROCm")
     command.add_argument("library")
@@ -107,6 +105,17 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("library")
     command.add_argument("--source-id", required=True, help="such as the source's sha256")
     command.add_argument("--tensile", action="store_true", help="it has Tensile inside")
+    command.add_argument(
+        "--stand-in",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("IMPORT", "FUNCTION"),
+        help="point one more import at the loader",
+    )
+
+    command = commands.add_parser("hipblaslt", help="have the loader check hipBLASLt's files")
+    command.add_argument("library")
 
     command = commands.add_parser("pack", help="write one target's pack for a split library")
     command.add_argument("library")
@@ -174,16 +183,18 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
             return private_libraries.privatize_llvm(library)
         case "private-libelf":
             return private_libraries.privatize_libelf(library)
-        case "drop-dependency":
-            names = floors.drop_dependencies(library, [args.dependency], args.symbols, args.stub)
-            edit = f"{library.name}: {len(names)} imports of {args.dependency} bind to {args.stub}"
-            return [edit] if names else []
+        case "private-fmt":
+            return private_libraries.privatize_fmt(library)
         case "stand-in":
             floors.stand_in(library, args.symbol, args.replacement)
             return [f"{library.name}: the import of {args.symbol} binds to {args.replacement}"]
         case "weaken":
             weaken_imports(library, args.symbols)
-            return [f"{library.name}: the imports {args.symbols} are weak"]
+            edits = [f"{library.name}: the imports {args.symbols} are weak"]
+            if args.unlink:
+                patchelf(library, "--remove-needed", args.unlink)
+                edits.append(f"{library.name}: does not link to {args.unlink}")
+            return edits
         case "bind-to-ours":
             floors.bind_to_ours(library)
             return []
@@ -208,9 +219,13 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
         case "pci-ids":
             return pci_ids.write(library)
         case "split":
-            kernels, data_files = read_kernels(), tensile.REDIRECTS if args.tensile else {}
-            package, install = kernels["package"], kernels["install"]
-            return split.split(library, prefix, package, install, args.source_id, data_files)
+            package, install = (read_kernels()[key] for key in ("package", "install"))
+            stand_ins = (tensile.REDIRECTS if args.tensile else {}) | dict(args.stand_in)
+            shared = f"{package}-common" if args.tensile else ""
+            return split.split(library, prefix, package, install, args.source_id, stand_ins, shared)
+        case "hipblaslt":
+            tensile.write_no_solutions(prefix)
+            return split.tie_to_loader(library, prefix, tensile.HIPBLASLT_REDIRECTS)
         case _:
             code, relabel = args.device_code, _relabel(args)
             pack = kernel_pack.write_pack(

@@ -23,10 +23,12 @@ _LAYOUT = [
     (r"usr/lib/llvm-\d+/lib/clang/\d+/amdgcn/", "amdgcn/"),
     (r"usr/lib/llvm-\d+/lib/", "lib/"),
     (r"usr/lib/x86_64-linux-gnu/", "lib/"),
+    (r"usr/lib/cmake/", "share/cmake/"),
+    (r"usr/libexec/(?=rocm/|rocm_smi/)", "libexec/"),
     (r"usr/bin/(?=rocminfo$)", "bin/"),
     (r"usr/bin/(?=hipify-perl$)", "libexec/"),
     (r"usr/include/", "include/"),
-    (r"usr/share/(?=cmake/|hip/)", "share/"),
+    (r"usr/share/(?=cmake/|hip/|hipblaslt/|lib\w+-tests/)", "share/"),
 ]
 _PAPERWORK = re.compile(r"usr/share/(bug|doc|doc-base|lintian|man)/")
 

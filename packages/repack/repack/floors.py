@@ -19,6 +19,7 @@ ON_LOAD = "rocm_compat_on_load"
 # Add a symbol only after reading how the two differ.
 _REVIEWED = {
     # The C23 forms only add the 0b prefix to what they parse.
+    "__isoc23_fscanf": "__isoc99_fscanf",
     "__isoc23_scanf": "__isoc99_scanf",
     "__isoc23_sscanf": "__isoc99_sscanf",
     "__isoc23_strtol": "strtol",
@@ -28,10 +29,16 @@ _REVIEWED = {
     # The new versions only drop SVID error handling.
     "fmod": "fmod",
     "fmodf": "fmodf",
+    "hypot": "hypot",
+    "hypotf": "hypotf",
+    "sqrtf": "sqrtf",
     # These have no older form.
     "arc4random": "rocm_compat_arc4random",
     "__cxa_call_terminate": "rocm_compat_call_terminate",
     "_ZSt21ios_base_library_initv": "rocm_compat_init_streams",
+    "_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE15_M_replace_coldEPcmPKcmm": (
+        "rocm_compat_replace_in_place"
+    ),
 }
 
 

@@ -20,8 +20,9 @@ from repack.split import FORMAT, Descriptor
 
 _MAGIC = b"HIPKPACK"
 _PRELUDE = struct.Struct("<8sII")
-_TABLE = struct.Struct("<32s24s256sQ")
+_TABLE = struct.Struct("<32s24s24s256sQ")
 _ENTRY = struct.Struct("<64sQQQ")
+_ROOM_BEFORE_UNIT = 256
 _SECTION_ALIGNMENT = 8
 # Higher levels save a few percent and take minutes.
 _ZSTD_LEVEL = 12
@@ -34,8 +35,16 @@ class Entry:
     code: bytes
 
 
+def _room(unit: int, before: Sequence[Entry]) -> int:
+    return 0 if before and before[-1].unit == unit else _ROOM_BEFORE_UNIT
+
+
 def encode(
-    gfx: str, host_fingerprint: bytes, entries: Sequence[Entry], same_code: Sequence[str] = ()
+    gfx: str,
+    host_fingerprint: bytes,
+    entries: Sequence[Entry],
+    same_code: Sequence[str] = (),
+    origin: str | None = None,
 ) -> bytes:
     targets = " ".join(same_code).encode()
     if len(targets) > 256:
@@ -46,8 +55,11 @@ def encode(
         _ENTRY.pack(entry.entry_id.encode(), entry.unit, len(frame), len(entry.code))
         for entry, frame in zip(entries, frames, strict=True)
     ]
-    table = _TABLE.pack(host_fingerprint, gfx.encode(), targets, len(entries))
-    rest = b"".join([table, *rows, *frames])
+    table = _TABLE.pack(
+        host_fingerprint, gfx.encode(), (origin or gfx).encode(), targets, len(rows)
+    )
+    code = (bytes(_room(e.unit, entries[:n])) + frames[n] for n, e in enumerate(entries))
+    rest = b"".join([table, *rows, *code])
     return _PRELUDE.pack(_MAGIC, FORMAT, zlib.crc32(rest)) + rest
 
 
@@ -55,8 +67,9 @@ def decode(pack: bytes) -> list[Entry]:
     rest = pack[_PRELUDE.size :]
     if not rest or _PRELUDE.unpack_from(pack) != (_MAGIC, FORMAT, zlib.crc32(rest)):
         raise RepackError(f"this is not a whole kernel pack of format {FORMAT}")
-    at, entries = _TABLE.size + _TABLE.unpack_from(rest)[-1] * _ENTRY.size, []
+    at, entries = _TABLE.size + _TABLE.unpack_from(rest)[-1] * _ENTRY.size, list[Entry]()
     for name, unit, size, _ in _ENTRY.iter_unpack(rest[_TABLE.size : at]):
+        at += _room(unit, entries)
         code = zstandard.decompress(rest[at : at + size])
         entries.append(Entry(name.rstrip(b"\0").decode(), unit, code))
         at += size
@@ -146,5 +159,7 @@ def write_pack(
         entries += [Entry(entry_id, unit, code) for unit, code in enumerate(stripped)]
     pack = library.parent / "hip-kernels" / gfx / f"{descriptor.library}.pack"
     pack.parent.mkdir(parents=True, exist_ok=True)
-    pack.write_bytes(encode(gfx, descriptor.fingerprint, entries, same_code))
+    entries.sort(key=lambda entry: entry.unit)
+    origin = relabel.origin if relabel else gfx
+    pack.write_bytes(encode(gfx, descriptor.fingerprint, entries, same_code, origin))
     return pack

@@ -18,21 +18,22 @@ _UNUSED_IN_LLVM = {
 
 
 def _privatize(
-    user: Path, stem: str, new_stem: str, versions: str, new_versions: str
+    user: Path, stem: str, new_stem: str, versions: str = "", new_versions: str = ""
 ) -> tuple[Path, list[str]]:
     """Rename the file, soname and symbol versions of a library that lies beside its one user."""
     (public,) = [soname for soname in needed(user) if soname.startswith(f"{stem}.so.")]
     link = user.parent / public
     private = link.resolve().rename(link.with_name(new_stem + public.removeprefix(stem)))
     link.unlink(missing_ok=True)
-    for library in (private, user):
+    for library in (private, user) if versions else ():
         elf = Elf.read(library)
         rename_versions(elf, versions, new_versions)
         elf.write(library)
     patchelf(private, "--set-soname", private.name)
     patchelf(user, "--replace-needed", public, private.name)
+    also = f", and its symbol versions to {new_versions}*" if versions else ""
     return private, [
-        f"{public}: renamed to {private.name}, and its symbol versions to {new_versions}*",
+        f"{public}: renamed to {private.name}{also}",
         f"{user.name}: linked to {private.name}",
     ]
 
@@ -48,3 +49,8 @@ def privatize_llvm(comgr: Path) -> list[str]:
 def privatize_libelf(rocr: Path) -> list[str]:
     """Returns the edits."""
     return _privatize(rocr, "libelf", "librocr_elf", "ELFUTILS_", "ROCR_ELF_")[1]
+
+
+def privatize_fmt(rocsolver: Path) -> list[str]:
+    """Returns the edits. Its symbols have its major version in their names."""
+    return _privatize(rocsolver, "libfmt", "librocsolver_fmt")[1]

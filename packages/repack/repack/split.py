@@ -14,7 +14,7 @@ from repack.kernel_list import Unit, fingerprint, list_units
 from repack.linking import add_needed, patchelf, redirect_imports, search_lib
 from repack.symbol_versions import imports
 
-FORMAT = 2
+FORMAT = 3
 _LOADER = "lib/libhip_kernel_loader.so"
 _REDIRECTS = {
     "__hipRegisterFatBinary": "hip_kernel_loader_register",
@@ -22,7 +22,7 @@ _REDIRECTS = {
 }
 
 _SECTION_NAME = ".hip_packs"
-_DESCRIPTOR = struct.Struct("<II32s64s64s64sI")
+_DESCRIPTOR = struct.Struct("<II32s64s64s64s64s")
 _WRAPPER_START = struct.Struct("<4sI")
 _WRAPPER_LINK_AT = 16
 
@@ -36,23 +36,29 @@ class Descriptor:
     library: str
     package: str
     install: str
-    has_data_files: bool
+    shared_data: str
 
     def encode(self) -> bytes:
-        names = self.library.encode(), self.package.encode(), self.install.encode()
+        names = [n.encode() for n in (self.library, self.package, self.install, self.shared_data)]
         if max(map(len, names)) > 63:
             raise RepackError(f"{self.library} and {self.package} may have at most 63 bytes each")
-        return _DESCRIPTOR.pack(
-            FORMAT, self.unit_count, self.fingerprint, *names, self.has_data_files
-        )
+        return _DESCRIPTOR.pack(FORMAT, self.unit_count, self.fingerprint, *names)
 
     @classmethod
     def read(cls, library: Path) -> "Descriptor":
         elf = Elf.read(library)
         content = elf.contents(elf.section(_SECTION_NAME))
-        _, count, digest, *names, has_data_files = _DESCRIPTOR.unpack(content)
-        name, package, install = (name.rstrip(b"\0").decode() for name in names)
-        return cls(count, digest, name, package, install, bool(has_data_files))
+        _, count, digest, *names = _DESCRIPTOR.unpack(content)
+        return cls(count, digest, *(name.rstrip(b"\0").decode() for name in names))
+
+
+def tie_to_loader(library: Path, prefix: Path, stand_ins: Mapping[str, str]) -> list[str]:
+    """Point imports at the loader's functions, and return the edits."""
+    if missing := stand_ins.keys() - imports(Elf.read(library)):
+        raise RepackError(f"{library.name} no longer imports {min(missing)}")
+    redirect_imports(library, stand_ins)
+    add_needed(library, patchelf(prefix / _LOADER, "--print-soname").strip())
+    return [f"{library.name}: the import of {old} binds to {new}" for old, new in stand_ins.items()]
 
 
 def split(
@@ -61,28 +67,22 @@ def split(
     package: str,
     install: str,
     source_id: str,
-    data_files: Mapping[str, str],
+    stand_ins: Mapping[str, str],
+    shared_data: str = "",
 ) -> list[str]:
-    """Edit the library in place, and return the edits.
-
-    A library that reads files beside its packs has more imports redirected, in `data_files`.
-    """
+    """Edit the library in place, and return the edits. `stand_ins` are for further imports."""
     Elf.read(library).section(".hip_fatbin")
     search_lib(library, prefix)
     units = list_units(library, prefix)
     name = library.name.partition(".so")[0]
     descriptor = Descriptor(
-        len(units), fingerprint(units, source_id), name, package, install, bool(data_files)
+        len(units), fingerprint(units, source_id), name, package, install, shared_data
     )
 
     # patchelf goes first: it can corrupt a file that has already been cut.
     imported = imports(Elf.read(library))
-    if missing := data_files.keys() - imported:
-        raise RepackError(f"{library.name} no longer imports {min(missing)}")
-    wanted = _REDIRECTS | dict(data_files)
-    redirects = {old: new for old, new in wanted.items() if old in imported}
-    redirect_imports(library, redirects)
-    add_needed(library, patchelf(prefix / _LOADER, "--print-soname").strip())
+    usual = {old: new for old, new in _REDIRECTS.items() if old in imported}
+    edits = tie_to_loader(library, prefix, usual | dict(stand_ins))
 
     elf = Elf.read(library)
     section = elf.section(".hip_fatbin")
@@ -93,10 +93,7 @@ def split(
 
     if list_units(library, prefix) != units:
         raise RepackError(f"{library.name} registers other kernels after the cut than before")
-    return [
-        f"{library.name}: device code moved to the {package}-<gfx> packages",
-        *(f"{library.name}: the import of {old} binds to {new}" for old, new in redirects.items()),
-    ]
+    return [f"{library.name}: device code moved to the {package}-<gfx> packages", *edits]
 
 
 def _link_wrappers(elf: Elf, units: Sequence[Unit], descriptor_address: int) -> None:

@@ -7,11 +7,10 @@ from typing import Any
 import msgpack
 
 from repack import RepackError
+from repack.floors import ON_LOAD
 from repack.relabel import Relabel
 
 _INDEX = "TensileLibrary_lazy_{}.dat"
-# Read by packages/kernel-loader/tensile/names.cpp.
-_ORIGIN_FILE = "lib/hip-kernels/{}/tensile-origin"
 # Its tuned SGEMM overwrites registers that it still needs, when only A is transposed.
 _WRONG_WHEN_TUNED = "gfx803"
 
@@ -29,6 +28,18 @@ REDIRECTS = {
     "glob": "hip_kernel_loader_glob",
     _IFSTREAM_OF_STRING: "hip_kernel_loader_open_stream",
 }
+# The same for packages/kernel-loader/libraries/hipblaslt.cpp.
+HIPBLASLT_REDIRECTS = {
+    ON_LOAD: "hip_kernel_loader_on_hipblaslt_load",
+    "hipGetDevicePropertiesR0600": "hip_kernel_loader_origin",
+    _IFSTREAM_OF_STRING: "hip_kernel_loader_open_hipblaslt_stream",
+}
+
+
+def write_no_solutions(prefix: Path) -> None:
+    """What hipBLASLt is given in place of a file that is not installed."""
+    empty = {"solutions": [], "library": {"type": "Problem", "rows": []}}
+    (prefix / "lib/hipblaslt/library/no-solutions.dat").write_bytes(msgpack.packb(empty))
 
 
 def _never_preloaded(node: Any) -> Any:
@@ -84,7 +95,4 @@ def install(unpacked: Path, prefix: Path, gfx: str, relabel: Relabel | None) -> 
     (folder / _INDEX.format(gfx)).write_bytes(msgpack.packb(index))
     yield f"{_INDEX.format(gfx)}: has the tuned rows of the other targets too"
     if relabel:
-        origin_file = prefix / _ORIGIN_FILE.format(gfx)
-        origin_file.parent.mkdir(parents=True, exist_ok=True)
-        origin_file.write_text(f"{origin}\n")
         yield f"the Tensile files: {relabel}"

@@ -24,6 +24,7 @@ from rocm_stack.audit.text_rules import text_violations
 from rocm_stack.system.credentials import secrets
 
 _HEAD_SIZE = 8192
+_TEST_PROGRAMS = "libexec/rocm"
 
 
 def audit(prefix: Path, packages: Collection[str] | None = None) -> list[Finding]:
@@ -74,7 +75,9 @@ def _content_violations(
         head = stream.read(_HEAD_SIZE)
     if is_host_binary(head):
         elf = read_host_elf(file)
-        yield from header_violations(elf)
+        # A test program's few kernels of its own are in no pack.
+        excused = "device-code" if file.is_relative_to(prefix / _TEST_PROGRAMS) else None
+        yield from (found for found in header_violations(elf) if found[0] != excused)
         yield from _floor_violations(file, elf.versions, floors)
         if elf.needed:
             yield from link_violations(environment, package, file, elf.needed)

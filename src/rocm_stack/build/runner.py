@@ -32,7 +32,7 @@ _KEPT_OUT_PREFIXES = (
     "HIP",
     "ROCM_PATH",
     "HSA_",
-    "ROCBLAS_",
+    *("ROCBLAS_", "ROCFFT_", "ROCSOLVER_", "ROCSPARSE_"),
     "RATTLER_BUILD_",
     "ROCM_VGPU_",
     "GGML_",

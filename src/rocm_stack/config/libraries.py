@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated
 
-from rocm_stack.config.schema import RocmRange, Truth, matching, validate
+from rocm_stack.config.schema import RocmRange, Several, matching, validate
 from rocm_stack.config.targets import Target
 from rocm_stack.config.yaml_file import Item, read_table
 
@@ -18,12 +18,14 @@ _DebianName = Annotated[str, matching(r"[a-z0-9][a-z0-9.+-]*", "the name of a De
 # These two become variant keys.
 _Role = Annotated[str, matching(r"[a-z][a-z0-9_]*", "a role of lower-case letters, digits and _")]
 _Column = Annotated[str, matching(r"[a-z][a-z0-9_]*_from", "a column whose name ends in _from")]
+_Kind = Annotated[str, matching("library|headers|tool|extra", "library, headers, tool or extra")]
 
 
 @dataclass(frozen=True)
 class Kernels:
     origin: _Column
-    relabelled: Truth = True
+    only: Several[_Name] = ()
+    needs: _Name = ""
     package: _Name = ""
     install: _Name = ""
     recipe: _Name = KERNELS_RECIPE
@@ -33,6 +35,7 @@ class Kernels:
 @dataclass(frozen=True)
 class _Row:
     title: str
+    kind: _Kind = "library"
     debian: Mapping[_Role, _DebianName] = field(default_factory=dict)
     rocm: RocmRange | None = None
     kernels: Kernels | None = None
@@ -46,16 +49,22 @@ class Library:
     """By role, the library's own first. Empty for one that we compile."""
     rocm: tuple[str, ...]
     kernels: Kernels | None
+    kind: str
 
     @property
     def self_test(self) -> str:
         """The name of its module in the doctor."""
         return self.name.replace("-", "_")
 
+    @property
+    def is_maths(self) -> bool:
+        """Then rocm-libs-<gfx> brings it."""
+        return bool(self.debs) and self.kind in ("library", "headers")
+
     def has_kernels(self, rocm: str, target: Target) -> bool:
         if not self.kernels or rocm not in self.rocm or rocm not in target.rocm:
             return False
-        return self.kernels.relabelled or self.kernels.origin not in target.origins
+        return not self.kernels.only or target.name in self.kernels.only
 
 
 def read_libraries(path: Path, versions: Sequence[str]) -> dict[str, Library]:
@@ -70,6 +79,9 @@ def read_libraries(path: Path, versions: Sequence[str]) -> dict[str, Library]:
                 f"are in {library.kernels.package}-<gfx>, as those of {owner} are",
                 "give one of them another `package`.",
             )
+        if library.kernels and library.kernels.needs:
+            with_kernels = [other.name for other in libraries.values() if other.kernels]
+            rows[name]["kernels"]["needs"].require_known(with_kernels, "is no row with kernels")
         for role, package in library.debs.items():
             if packages.setdefault(role, package) != package:
                 raise rows[name]["debian"][role].error(f"is {packages[role]} in an earlier row")
@@ -92,4 +104,4 @@ def _library(item: Item, versions: Sequence[str]) -> Library:
             kernels, package=package, install=kernels.install or package, license=license
         )
     rocm = tuple(versions) if row.rocm is None else row.rocm
-    return Library(item.name, row.title, row.debian, rocm, kernels)
+    return Library(item.name, row.title, row.debian, rocm, kernels, row.kind)

@@ -34,7 +34,12 @@ def _read_recipe(name: str, item: Item, variants: Variants) -> str:
 def _check_kernels(library: Library, kernels: Kernels, item: Item, variants: Variants) -> None:
     # With any other column, the row and the recipe would disagree on whose code a target gets.
     columns = re.findall(r"\$\{\{ *(\w+_from)\b", _read_recipe(kernels.recipe, item, variants))
-    item["origin"].require_known(sorted({*columns}), f"the recipe {kernels.recipe} does not read")
+    # A recipe for a list of targets may relabel nothing.
+    if columns or not kernels.only:
+        unread = f"the recipe {kernels.recipe} does not read"
+        item["origin"].require_known(sorted({*columns}), unread)
+    if kernels.only:
+        item["only"].require_known(variants.targets, "is not in variants/targets.yaml")
     module = f"{_SELF_TESTS}/{library.self_test}.py"
     if not (variants.root / module).is_file():
         raise item.error(f"need the self-test {module}, which is missing", f"write it, {_HOW}")

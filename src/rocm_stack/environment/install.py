@@ -4,8 +4,7 @@ import hashlib
 import json
 import os
 import subprocess
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import product
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +20,7 @@ from rocm_stack.channel import filling, repodata
 from rocm_stack.config.derived.examples import DEFAULT_PYTHON
 from rocm_stack.config.variants import Variants
 from rocm_stack.environment import machine
+from rocm_stack.environment.kernels import kernel_packages, require_packages, targets_in
 from rocm_stack.system.cache import Cache, locked
 from rocm_stack.system.console import say
 from rocm_stack.system.credentials import redact_traces
@@ -45,18 +45,22 @@ def install(
 ) -> None:
     _check_prefix(prefix, folder, cache)
     mode, installed = _self_test_mode(), installed_records(prefix)
-    version, targets = _choose(variants, rocm, gfx, installed)
-    specs = [*specs, *(f"rocm-{target}" for target in targets)]
     names = {_spec_name(spec) for spec in specs}
+    version, targets = _choose(variants, rocm, gfx, installed, names)
 
     # What the environment already has of ours moves with the rest, so that it stays consistent.
     everything = filling.plan_builds(variants, version, targets, folder)
-    builds = plan.with_dependencies(b for b in everything if b.package.name in {*names, *installed})
-    kernels = [*_kernel_packages(variants, version, targets, {b.package.name for b in builds})]
-    specs += [name for name in dict.fromkeys(kernels) if name not in names]
-    builds = plan.with_dependencies(
-        [*builds, *(b for b in everything if b.package.name in kernels)]
-    )
+    require_packages(variants, version, names)
+
+    def builds_of(packages: Collection[str]) -> list[plan.Build]:
+        return plan.with_dependencies(b for b in everything if b.package.name in packages)
+
+    wanted = {build.package.name for build in builds_of({*names, *installed})}
+    kernels = [
+        name for name in kernel_packages(variants, version, targets, wanted) if name not in names
+    ]
+    specs, names = [*specs, *kernels], {*names, *kernels}
+    builds = builds_of({*names, *installed})
     shelf = Shelf(cache)
     others = _channels_to_reuse(variants, reuse) if shelf.missing(builds) else []
     filling.make(builds, variants, shelf, folder, mirror, others)
@@ -94,18 +98,6 @@ def _channels_to_reuse(variants: Variants, typed: Sequence[str]) -> list["Remote
     places = (place.strip() for place in typed or [variants.published_channel])
     wanted = (place for place in places if place.lower() not in ("", "none", "off"))
     return list(filter(None, map(RemoteChannel.read_if_there, wanted)))
-
-
-def _kernel_packages(
-    variants: Variants, rocm: str, targets: Sequence[str], packages: Collection[str]
-) -> Iterator[str]:
-    """No library depends on its kernels, since it cannot know the targets."""
-    for library, target in product(variants.libraries_of(rocm), targets):
-        if library.kernels and library.name in packages:
-            if library.has_kernels(rocm, variants.targets[target]):
-                yield f"{library.kernels.install}-{target}"
-            else:
-                say(f"{library.title} has no kernels for {target}, and will not run there.")
 
 
 def _has_a_rival(record: repodata.Record, records: Iterable[repodata.Record]) -> bool:
@@ -148,13 +140,14 @@ def _choose(
     rocm: str | None,
     gfx: str | None,
     installed: Mapping[str, Mapping[str, str]],
+    names: Collection[str],
 ) -> tuple[str, list[str]]:
     """The ROCm version, and the targets: those installed and asked for, else this machine's."""
     rocm = rocm or installed.get("rocm-version", {}).get("version")
     version, *others = variants.select_rocm(rocm)
     if others:
         raise UsageError("An environment holds one ROCm version.", "pass only one to --rocm.")
-    targets = [target for target in variants.targets if f"rocm-{target}" in installed]
+    targets = targets_in(variants, {*installed, *names})
     if gfx is not None:
         targets = [*variants.select_gfx(gfx, version), *targets]
     elif not targets:

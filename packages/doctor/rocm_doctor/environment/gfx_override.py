@@ -103,7 +103,7 @@ def _refusing_library(installation: Installation, target: str, other: str) -> st
     ]
     if not shared:
         return "every library"
-    refusing = (k for k in installation.kernels() if not k.relabelled or k.origin not in shared)
+    refusing = (k for k in installation.kernels() if k.only or k.origin not in shared)
     return next((kernels.title for kernels in refusing), None)
 
 

@@ -31,7 +31,12 @@ class Installation(NamedTuple):
     def kernels(self) -> list[Kernels]:
         """Of each installed library that needs some, whether or not any are installed."""
         libraries = (manifest.library for manifest in self.manifests.values())
-        return [library.kernels for library in libraries if library and library.kernels]
+        # Extra kernels have no host package, so each target's describes them.
+        return [
+            *{
+                each.kernels.package: each.kernels for each in libraries if each and each.kernels
+            }.values()
+        ]
 
     def has_kernels(self, target: str) -> bool:
         return any(manifest.gfx == target for manifest in self.manifests.values())
@@ -49,7 +54,7 @@ class Installation(NamedTuple):
             return {usual: self.has_kernels(target)}
         packages: dict[str, bool] = {}
         for kernels in self.kernels():
-            if kernels.relabelled or kernels.origin not in row.origins:
+            if kernels.exist_for(target):
                 name, package = f"{kernels.install}-{target}", kernels.package_for(target)
                 packages[name] = packages.get(name) or package in self.manifests
         return {name: packages[name] for name in sorted(packages, key=usual.__ne__)}

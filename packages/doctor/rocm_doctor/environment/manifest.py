@@ -24,11 +24,14 @@ class Kernels(NamedTuple):
     package: str
     install: str  # Users name <install>-<gfx>, which may bring other libraries' kernels too.
     origin: str  # The key of a target's `origins` that says whose code it gets.
-    relabelled: bool  # If not, a target that would get another's code has no package.
+    only: tuple[str, ...]  # The targets that have a package, if not all do.
     self_test: str
 
     def package_for(self, target: str) -> str:
         return f"{self.package}-{target}"
+
+    def exist_for(self, target: str) -> bool:
+        return not self.only or target in self.only
 
 
 class Library(NamedTuple):
@@ -77,9 +80,9 @@ def _library(host: str, row: dict[str, Any]) -> Library:
         _typed(kernels.get(key), str, f"the kernels' {key}")
         for key in ("package", "install", "origin", "self_test")
     )
-    relabelled = _typed(kernels.get("relabelled"), bool, "relabelled")
+    only = tuple(_typed(gfx, str, "a target") for gfx in _typed(kernels.get("only"), list, "only"))
     return Library(
-        title, file, Kernels(title, file, host, package, install, origin, relabelled, self_test)
+        title, file, Kernels(title, file, host, package, install, origin, only, self_test)
     )
 
 

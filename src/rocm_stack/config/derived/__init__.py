@@ -57,7 +57,12 @@ def _contents(variants: Variants) -> dict[str, str]:
             if each.kernels and each.kernels.install == "rocm"
         ),
         "recipes/rocm-version/recipe.yaml": "".join(
-            f"    - {each.name} * ${{{{ ours }}}}\n" for each in libraries if each.debs
+            f"    - {each.name} * ${{{{ ours }}}}\n"
+            for each in libraries
+            if each.debs and each.kind != "extra"
+        ),
+        "recipes/rocm-libs/recipe.yaml": "".join(
+            _maths_requirement(each, variants) for each in libraries if each.is_maths
         ),
         "docs/targets.md": support_table(variants),
     }
@@ -70,7 +75,11 @@ def _contents(variants: Variants) -> dict[str, str]:
             if each.kernels and each.kernels.recipe == KERNELS_RECIPE
             for rocm in each.rocm
         },
-        **{f"recipes/{each.name}/library.json": _row(each) for each in libraries},
+        **{
+            f"recipes/{each.name}/library.json": _row(each)
+            for each in libraries
+            if each.kind in ("library", "extra")
+        },
         **example_files(variants),
         **{name: _with_part(variants.root / name, part) for name, part in parts.items()},
         "packages/doctor/rocm_doctor/targets.json": _table(
@@ -80,6 +89,17 @@ def _contents(variants: Variants) -> dict[str, str]:
     }
 
 
+def _maths_requirement(library: Library, variants: Variants) -> str:
+    kernels, conditions = library.kernels, []
+    name = f"{kernels.package}-${{{{ gfx_target }}}}" if kernels else library.name
+    if library.rocm != variants.rocm_versions:
+        conditions.append(f"rocm_version in {json.dumps(library.rocm)}")
+    if kernels and kernels.only:
+        conditions.append(f"gfx_target in {json.dumps(kernels.only)}")
+    condition = f"if: {' and '.join(conditions)}\n      then: " if conditions else ""
+    return f"    - {condition}{name}\n"
+
+
 def _keys(keys: Mapping[str, str]) -> str:
     lines = "".join(f"{key}:\n  - {json.dumps(value)}\n" for key, value in keys.items())
     return f"# Derived from variants/; do not edit.\n{lines}"
@@ -87,10 +107,11 @@ def _keys(keys: Mapping[str, str]) -> str:
 
 def _row(library: Library) -> str:
     """What repack puts into the library and its manifest."""
-    row: dict[str, object] = {"title": library.title, "file": f"lib{library.name}"}
+    name = next(iter(library.debs), library.name)
+    row: dict[str, object] = {"title": library.title, "file": f"lib{name}"}
     if kernels := library.kernels:
         row["kernels"] = {
-            **{key: vars(kernels)[key] for key in ("package", "install", "origin", "relabelled")},
+            **{key: vars(kernels)[key] for key in ("package", "install", "origin", "only")},
             "self_test": library.self_test,
         }
     return json.dumps(row, indent=1) + "\n"

@@ -1,0 +1,46 @@
+package:
+  name: hipblaslt-fp8-${{ gfx_target }}
+  version: ${{ hipblaslt_version }}
+
+source:
+  - url: file://${{ cache }}/downloads/${{ hipblaslt_sha256 }}
+    sha256: ${{ hipblaslt_sha256 }}
+
+build:
+  number: ${{ build_number | int + 0 }}
+  string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
+  script:
+    - repack repackage --only "lib/hipblaslt/library/TensileLibrary_[BF]8*${{ gfx_target }}.*"
+    - repack self-test --gfx ${{ gfx_target }} --files "lib/hipblaslt/library/TensileLibrary_[BF]8*"
+  dynamic_linking:
+    # These ELF files are GPU code.
+    binary_relocation: false
+
+requirements:
+  build:
+    - debian-licenses
+    - repack
+  host:
+    - hipblaslt-${{ gfx_target }}
+  run:
+    - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    - ${{ pin_subpackage("hipblaslt-fp8-" ~ gfx_target, exact=True) }}
+
+tests:
+  - package_contents:
+      files:
+        - lib/hipblaslt/library/TensileLibrary_F8F8_*_${{ gfx_target }}.co
+  - script:
+      - rocm-doctor linkage
+      # A skip exits with 77, and so fails too. comgr's cache could hide damaged code.
+      - AMD_COMGR_CACHE=0 rocm-vgpu --gfx ${{ gfx_target }} -- rocm-doctor matmul
+    requirements:
+      run:
+        - rocm-vgpu
+
+about:
+  homepage: https://github.com/ROCm/rocm-libraries
+  summary: hipBLASLt's kernels for 8-bit floats for ${{ gfx_target }}
+  license: MIT
+  license_file: licenses/

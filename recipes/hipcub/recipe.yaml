@@ -1,0 +1,41 @@
+package:
+  name: hipcub
+  version: ${{ hipcub_version }}
+
+source:
+  - url: file://${{ cache }}/downloads/${{ hipcub_sha256 }}
+    sha256: ${{ hipcub_sha256 }}
+
+build:
+  number: ${{ build_number | int + 0 }}
+  string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
+  script:
+    - repack repackage
+
+requirements:
+  build:
+    - debian-licenses
+    - repack
+  host:
+    - rocprim
+  run:
+    - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    - ${{ pin_subpackage("hipcub", upper_bound="x.x") }}
+  ignore_run_exports:
+    # It has no link script.
+    by_name:
+      - rocm-doctor
+
+tests:
+  - package_contents:
+      include:
+        - hipcub/hipcub.hpp
+      files:
+        - share/cmake/hipcub/hipcub-config.cmake
+
+about:
+  homepage: https://github.com/ROCm/rocm-libraries
+  summary: CUB's interface over rocPRIM, as headers
+  license: MIT AND BSD-3-Clause
+  license_file: licenses/
