@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from types import SimpleNamespace
 
 from rocm_doctor import __version__
-from rocm_doctor.settings import DEFAULT_TIMEOUT, TIMEOUT_VARIABLE
+from rocm_doctor.settings import DEFAULT_SEED, DEFAULT_SHARE, DEFAULT_TIMEOUT, TIMEOUT_VARIABLE
 
 _CHECKS = ("detect", "linkage", "files", "environment", "bindings", "matmul")
 _COMMANDS = """\
@@ -18,7 +18,7 @@ checks (with no command, all of them):
   matmul             the self-test: compute with each library on each GPU, and copy between GPUs
 
 other commands:
-  verify             all checks and ggml's backend tests, as a JSON record of this machine
+  verify             all checks, and ggml's and AMD's tests, as a JSON record of this machine
   explain            say quickly why a program gets no GPU, without starting HIP
   post-link PACKAGE  what that package's link script runs
 
@@ -63,6 +63,16 @@ def _parse(argv: Sequence[str]) -> SimpleNamespace:
     parser.add_argument(
         "--max-size", metavar="N", help="for verify: leave out ggml's cases that are larger"
     )
+    for option, value, meaning in (
+        ("--suite", "NAME", "run only AMD's tests of this library, or of all; may be repeated"),
+        ("--routine", "PATTERN", "run only AMD's tests of these routines; may be repeated"),
+    ):
+        parser.add_argument(option, action="append", metavar=value, help=f"for verify: {meaning}")
+    for option, meaning in (
+        ("--share", f"AMD's cases to run of each routine (default: {DEFAULT_SHARE})"),
+        ("--seed", f"what chooses those cases (default: {DEFAULT_SEED})"),
+    ):
+        parser.add_argument(option, metavar="N", help=f"for verify: {meaning}")
     parser.add_argument(
         "--prefix", default=sys.prefix, metavar="DIR", help="the environment (default: this one)"
     )
@@ -74,6 +84,7 @@ def _parse(argv: Sequence[str]) -> SimpleNamespace:
         parser.error(f"{arguments.command} has no --json or --import")
     if arguments.command == "verify" and arguments.modules:
         parser.error("verify has no --import")
-    if arguments.command != "verify" and arguments.max_size is not None:
-        parser.error("only verify takes --max-size")
+    for option in ("max_size", "suite", "routine", "share", "seed"):
+        if arguments.command != "verify" and getattr(arguments, option) is not None:
+            parser.error(f"only verify takes --{option.replace('_', '-')}")
     return arguments

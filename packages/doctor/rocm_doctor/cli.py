@@ -21,7 +21,15 @@ from rocm_doctor.results import (
     exit_code,
     summary,
 )
-from rocm_doctor.settings import read_module, read_size, read_timeout
+from rocm_doctor.settings import (
+    DEFAULT_SEED,
+    DEFAULT_SHARE,
+    read_list,
+    read_module,
+    read_number,
+    read_size,
+    read_timeout,
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -74,9 +82,16 @@ def _report(arguments: SimpleNamespace) -> int:
 
 def _verify(arguments: SimpleNamespace) -> int:
     from rocm_doctor.report.verify import verify
+    from rocm_doctor.upstream.check import Choice, read_suites
 
     timeout, max_size = read_timeout(arguments.timeout, os.environ), read_size(arguments.max_size)
-    record = verify(_installation(arguments), os.environ, timeout, max_size)
+    choice = Choice(
+        read_number("--share", arguments.share, DEFAULT_SHARE, 1, 10_000),
+        read_number("--seed", arguments.seed, DEFAULT_SEED, 0, 2**32 - 1),
+        read_suites(read_list(arguments.suite)),
+        read_list(arguments.routine),
+    )
+    record = verify(_installation(arguments), os.environ, timeout, max_size, choice)
     print(json.dumps(record, indent=2))
     return int(record["exit_code"])
 

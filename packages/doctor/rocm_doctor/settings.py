@@ -1,12 +1,13 @@
 """The user's settings for the doctor, read as they may have been typed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from rocm_doctor.results import UsageError
 
 TIMEOUT_VARIABLE = "ROCM_STACK_SELFTEST_TIMEOUT"
 DEFAULT_TIMEOUT, LONGEST_TIMEOUT = 60, 86400
+DEFAULT_SHARE, DEFAULT_SEED = 8, 1
 
 
 def read_timeout(option: str | None, variables: Mapping[str, str]) -> float:
@@ -30,6 +31,21 @@ def read_size(text: str | None) -> int | None:
         f"The size {text!r} is not a whole number from 1 to 2^63 - 1.",
         "give --max-size a value such as 1000000",
     )
+
+
+def read_number(option: str, text: str | None, default: int, least: int, most: int) -> int:
+    with suppress(ValueError):
+        if least <= (number := default if text is None else int(text)) <= most:
+            return number
+    raise UsageError(
+        f"{text!r} is not a whole number from {least} to {most}.",
+        f"give {option} a value such as {default}",
+    )
+
+
+def read_list(texts: Sequence[str] | None) -> list[str]:
+    """Of a repeated option, each of whose values may have commas."""
+    return [word.strip() for text in texts or () for word in text.split(",")]
 
 
 def read_module(text: str) -> str:

@@ -7,6 +7,8 @@ import pytest
 GPU = {"card": "Radeon RX 7900 XTX", "hip_name": "AMD Radeon Graphics", "target": "gfx1100"}
 GPU |= {"virtual": False, "passed": True}
 RECORD = {"record_format": 1, "rocm": "7.2", "max_size": None, "exit_code": 0, "gpus": [GPU]}
+CHOICE = {"share": 8, "seed": 1, "suites": [], "routines": []}
+NEW = RECORD | {"record_format": 2, "upstream": CHOICE}
 
 
 def derive(whole, content, name="mine.json"):
@@ -23,8 +25,9 @@ def marks(whole):
     }
 
 
-def test_a_record_marks_its_target_alone_and_its_text_stays_text(whole):
-    record = RECORD | {"gpus": [GPU | {"card": "RX 7900 | [x](y) <b>\n"}]}
+@pytest.mark.parametrize("record", [RECORD, NEW], ids=["format 1", "format 2"])
+def test_a_record_marks_its_target_alone_and_its_text_stays_text(whole, record):
+    record = record | {"gpus": [GPU | {"card": "RX 7900 | [x](y) <b>\n"}]}
     content = json.dumps(record, indent=2).replace("\n", "\r\n").encode("utf-8-sig")
     assert derive(whole, content, "my card).JSON").returncode == 0
     assert marks(whole) == {"gfx1100": "[RX 7900 x y b, ROCm 7.2](../hardware/my%20card%29.JSON)"}
@@ -39,7 +42,9 @@ def test_a_record_marks_its_target_alone_and_its_text_stays_text(whole):
         (RECORD | {"exit_code": 1}, "not everything in it passed"),
         (RECORD | {"gpus": []}, "not everything in it passed"),
         (RECORD | {"max_size": 1000}, "leaves out cases"),
-        (RECORD | {"record_format": 2}, "its format is 2"),
+        (NEW | {"upstream": CHOICE | {"suites": ["all"]}}, "leaves out checks"),
+        (NEW | {"upstream": CHOICE | {"routines": ["gemm"]}}, "leaves out checks"),
+        (RECORD | {"record_format": 3}, "its format is 3"),
         (RECORD | {"gpus": [GPU | {"target": "gfx1"}]}, "not in variants/targets.yaml"),
         (RECORD | {"gpus": [GPU | {"card": 7900}]}, "type is wrong"),
         ({"format": 1}, "no 'record_format'"),

@@ -6,8 +6,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
-from rocm_doctor.environment.installation import Installation
-from rocm_doctor.results import Result, UsageError, counted
+from rocm_doctor.results import Result, counted
 from rocm_doctor.selftest.gpu_test import DIAGNOSE, Bench, Device, failed
 from rocm_doctor.selftest.hip import Hip, StepError
 from rocm_doctor.selftest.supervisor import Request, ask_workers
@@ -43,12 +42,6 @@ def count_cases(output: str) -> Tally:
         else:
             tally.failed.append(f"{row['op_name']}({row['op_params']})")
     return tally
-
-
-def require(installation: Installation) -> None:
-    if PACKAGE not in installation.manifests:
-        cause = "verify runs ggml's backend tests, which are not installed."
-        raise UsageError(cause, f"conda install {PACKAGE}")
 
 
 def _run(_: Hip, command: list[str]) -> Iterator[str]:

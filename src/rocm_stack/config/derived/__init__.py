@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rocm_stack.config.derived.examples import example_files
 from rocm_stack.config.derived.support_table import support_table
+from rocm_stack.config.derived.upstream_table import upstream_table
 from rocm_stack.config.libraries import KERNELS_RECIPE, Library
 from rocm_stack.config.variants import Variants
 from rocm_stack.config.yaml_file import read_yaml
@@ -65,6 +66,7 @@ def _contents(variants: Variants) -> dict[str, str]:
             _maths_requirement(each, variants) for each in libraries if each.is_maths
         ),
         "docs/targets.md": support_table(variants),
+        "docs/upstream-tests.md": upstream_table(variants),
     }
     typed = read_yaml(variants.root / "variants/targets.yaml")["targets"]
     return {
@@ -86,6 +88,9 @@ def _contents(variants: Variants) -> dict[str, str]:
             {name: vars(target) for name, target in targets.items()}, _DOCTOR_FIELDS
         ),
         "packages/vgpu/targets.json": _table(typed, _VGPU_FIELDS),
+        "recipes/rocm-upstream-tests/targets.json": _table(
+            {name: vars(target) for name, target in targets.items()}, ("machine", "origins")
+        ),
     }
 
 

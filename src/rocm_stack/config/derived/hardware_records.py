@@ -46,13 +46,16 @@ def _runs(file: Path, record: Any, variants: Variants) -> Iterator[HardwareRun]:
     def refuse(cause: str, fix: str = "remove the file.") -> UsageError:
         return UsageError(f"{file} cannot mark a target as run on hardware: {cause}.", fix)
 
-    if record["record_format"] != RECORD_FORMAT:
+    if record["record_format"] not in range(1, RECORD_FORMAT + 1):
         raise refuse(f"its format is {record['record_format']!r}, not {RECORD_FORMAT}", _AGAIN)
     gpus = record["gpus"]
     if any(gpu["virtual"] is not False or gpu["hip_name"].startswith(VIRTUAL) for gpu in gpus):
         raise refuse("it was made on a virtual GPU")
     if record["max_size"] is not None:
         raise refuse("it leaves out cases", "run verify again without --max-size.")
+    choice = record["upstream"] if record["record_format"] > 1 else None
+    if choice and (choice["suites"] or choice["routines"]):
+        raise refuse("it leaves out checks", "run verify again without --suite and --routine.")
     if record["exit_code"] != 0 or not gpus or any(gpu["passed"] is not True for gpu in gpus):
         raise refuse("not everything in it passed", "remove the file, and report it as a bug.")
     for gpu in gpus:
