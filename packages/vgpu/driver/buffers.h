@@ -15,7 +15,6 @@ namespace vgpu {
 class Buffers {
  public:
   // A handle is also the offset for mmap, and no address has this bit.
-  static bool is_handle(uint64_t value) { return value & kHandleBit; }
   static uint64_t handle_of(uint32_t id) { return kHandleBit | uint64_t{id} << kPageBits; }
   static uint32_t id_of(uint64_t handle) { return handle >> kPageBits; }
 

@@ -138,8 +138,7 @@ uint64_t Driver::exported_as(int fd) const {
 }
 
 void* Driver::map(void* address, size_t bytes, int protection, int flags, uint64_t offset) {
-  if (Buffers::is_handle(offset) && buffers().find(offset))
-    return buffers().map_for_host(offset, address, bytes, protection);
+  if (buffers().find(offset)) return buffers().map_for_host(offset, address, bytes, protection);
   // An allocation has its pages already. They stay writable even where the runtime asks for
   // PROT_NONE, because the GPU is a thread of this process.
   if (memory_.find(reinterpret_cast<uint64_t>(address))) return address;

@@ -18,14 +18,17 @@ int Memory::allocate(kfd::Allocate& request) {
     if (request.size > available(*device)) return ENOMEM;
     allocation.vram_of = device;
   }
-  if (!request.address) {
-    if (const int error = buffers.create(request.size, allocation.vram_of, request.handle))
-      return error;
-    request.offset = request.handle;
-    std::lock_guard lock(mutex_);
-    vram_used_[allocation.vram_of] += allocation.size;
-    return 0;
-  }
+  const int error = request.address
+                        ? place(request, allocation)
+                        : buffers.create(request.size, allocation.vram_of, request.handle);
+  if (error) return error;
+  request.offset = request.handle;
+  std::lock_guard lock(mutex_);
+  vram_used_[allocation.vram_of] += allocation.size;
+  return 0;
+}
+
+int Memory::place(kfd::Allocate& request, Allocation allocation) {
   if (request.flags & kfd::kUserPointer) {
     // Pinned host memory has a GPU address of its own.
     allocation.host = reinterpret_cast<uint8_t*>(request.offset);
@@ -37,11 +40,10 @@ int Memory::allocate(kfd::Allocate& request) {
     if (pages == MAP_FAILED) return ENOMEM;
     allocation.host = static_cast<uint8_t*>(pages);
   }
-  request.handle = request.offset = request.address;
+  request.handle = request.address;
 
   std::lock_guard lock(mutex_);
   allocations_[allocation.address] = allocation;
-  vram_used_[allocation.vram_of] += allocation.size;
   return 0;
 }
 

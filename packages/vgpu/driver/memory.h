@@ -28,6 +28,9 @@ class Memory {
   Buffers buffers;
 
  private:
+  // At the address that the request names.
+  int place(kfd::Allocate& request, Allocation allocation);
+
   mutable std::mutex mutex_;
   std::map<uint64_t, Allocation> allocations_;
   std::map<const Device*, uint64_t> vram_used_;

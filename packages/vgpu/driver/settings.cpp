@@ -31,12 +31,19 @@ bool parse_feature(const std::string& name, Device& device) {
   return false;
 }
 
+bool parse_wave_order(const std::string& order, Settings& settings) {
+  if (order == "forward") return true;
+  settings.wave_order = order == "reverse" ? WaveOrder::kReverse : WaveOrder::kSeeded;
+  return order == "reverse" || sscanf(order.c_str(), "seed:%" SCNu64, &settings.wave_seed) == 1;
+}
+
 bool parse_record(const std::string& record, Settings& settings) {
   const size_t space = record.find(' ');
   const std::string key = record.substr(0, space), value = record.substr(space + 1);
   if (key == "gpu") return parse_device(value.c_str(), settings);
   if (key == "feature")
     return !settings.devices.empty() && parse_feature(value, settings.devices.back());
+  if (key == "wave-order") return parse_wave_order(value, settings);
   if (key == "execute")
     settings.execute = value == "1";
   else if (key == "max-instructions")

@@ -24,9 +24,13 @@ struct Device {
   unsigned generation() const { return version / 10000; }
 };
 
+enum class WaveOrder { kForward, kReverse, kSeeded };
+
 struct Settings {
   bool execute = true;
   uint64_t max_instructions = 0;  // of one workgroup
+  WaveOrder wave_order = WaveOrder::kForward;
+  uint64_t wave_seed = 0;
   std::string trace;
   std::map<std::string, int> refusals;  // the errno that opening a device file gives
   unsigned device_group = 0;

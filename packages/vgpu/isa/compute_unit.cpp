@@ -4,15 +4,10 @@
 #include <cinttypes>
 
 namespace vgpu::isa {
-namespace {
-
-// A wave that waits for another in a loop must let it run.
-constexpr unsigned kTimeSlice = 1 << 16;
-
-}  // namespace
 
 u64 ComputeUnit::run(u64 group) {
   start_.begin(group, waves_);
+  schedule_.begin(group);
   const auto any = [&](Wave::State state) {
     return std::any_of(waves_.begin(), waves_.end(),
                        [=](const Wave& wave) { return wave.state == state; });
@@ -20,14 +15,15 @@ u64 ComputeUnit::run(u64 group) {
   const u64 limit = settings().max_instructions;
   u64 executed = 0;
   while (any(Wave::kRunning) && !is_abandoned_()) {
-    for (Wave& wave : waves_) {
+    for (const unsigned index : schedule_.next_round()) {
+      Wave& wave = waves_[index];
       if (wave.state != Wave::kRunning) continue;
       if (executed > limit)
         fail(format("a workgroup has not ended after %" PRIu64
                     " instructions (--max-instructions), and is at",
                     limit),
              fetch(wave.pc));
-      executed += run_slice(wave);
+      executed += run_turn(wave, schedule_.next_turn());
     }
     // A barrier opens when every wave has reached it or ended.
     const bool opens = !any(Wave::kRunning) && !any(Wave::kYielded);
@@ -37,7 +33,7 @@ u64 ComputeUnit::run(u64 group) {
   return executed;
 }
 
-unsigned ComputeUnit::run_slice(Wave& wave) {
+unsigned ComputeUnit::run_turn(Wave& wave, unsigned length) {
   const Instruction* current = &fetch(wave.pc);
   for (unsigned executed = 0;;) {
     executed += 1 + current->hints;
@@ -52,7 +48,7 @@ unsigned ComputeUnit::run_slice(Wave& wave) {
     } catch (const std::exception& error) {
       fail(error.what(), *current);
     }
-    if (wave.state != Wave::kRunning || executed >= kTimeSlice) return executed;
+    if (wave.state != Wave::kRunning || executed >= length) return executed;
 
     // Other threads follow and set the same links.
     const Instruction** link = wave.pc == following ? &current->following : &current->target;

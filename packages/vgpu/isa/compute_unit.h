@@ -1,6 +1,7 @@
 // Runs one workgroup at a time: each of its waves in turn, from barrier to barrier.
 #pragma once
 
+#include "isa/schedule.h"
 #include "isa/wave_start.h"
 
 namespace vgpu::isa {
@@ -13,13 +14,14 @@ class ComputeUnit {
         program_(program),
         memory_(memory),
         is_abandoned_(std::move(is_abandoned)),
-        waves_(start.make_waves(memory, lds_)) {}
+        waves_(start.make_waves(memory, lds_)),
+        schedule_(waves_.size()) {}
 
   // Returns how many wave instructions that took.
   u64 run(u64 group);
 
  private:
-  unsigned run_slice(Wave& wave);
+  unsigned run_turn(Wave& wave, unsigned length);
   const Instruction& fetch(u64 address);
   [[noreturn]] void fail(const std::string& cause, const Instruction& instruction) const;
   std::string place(u64 address) const;
@@ -30,6 +32,7 @@ class ComputeUnit {
   const std::function<bool()> is_abandoned_;
   std::vector<u8> lds_;
   std::vector<Wave> waves_;
+  Schedule schedule_;
   // Where waves have resumed, so that the program's lock is seldom needed.
   std::array<const Instruction*, 256> resumed_{};
 };

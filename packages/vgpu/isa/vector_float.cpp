@@ -51,6 +51,23 @@ T or_nan(T a, T b, T result) {
 // The angle is in turns.
 inline double radians(double turns) { return 2 * M_PI * std::remainder(turns, 1); }
 
+// 53 bits of 2/pi: the segment-th run of those that matter in reducing this angle.
+double two_over_pi(double angle, u32 segment) {
+  // A chip has 1201 bits.
+  static constexpr u64 kBits[] = {
+      0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561,
+      0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484,
+      0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f,
+      0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b,
+      0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b0000, 0};
+  const int exponent = bit_cast<u64>(angle) >> 52 & 0x7ff;
+  const int shift = (segment & 31) * 53 + std::max(exponent - 1077, 0);
+  const size_t word = shift / 64;
+  if (word + 1 >= std::size(kBits)) return 0;
+  const auto pair = static_cast<unsigned __int128>(kBits[word]) << 64 | kBits[word + 1];
+  return std::ldexp(u64(pair << shift % 64 >> 75), -53 - shift + (exponent >= 1968 ? 128 : 0));
+}
+
 template <class T>
 void add_arithmetic(Table& t, const std::string& type) {
   using R = Held<T>;
@@ -142,6 +159,7 @@ void add_vector_float(Table& t) {
       per_lane([](float a, float b, float c) { return unfused(a, b, c); });
   t["v_mac_f32"] = accumulating([](float sum, float a, float b) { return unfused(a, b, sum); });
   t["v_rcp_iflag_f32"] = t["v_rcp_f32"];
+  t["v_trig_preop_f64"] = per_lane([](double a, u32 n) { return two_over_pi(a, n); });
 
   t["v_pack_b32_f16"] = per_lane([](HalfBits low, HalfBits high) { return low | u32{high} << 16; });
   t["v_ldexp_f16"] = per_lane([](Half a, i16 n) -> Half { return scaled(a.value, n); });

@@ -3,6 +3,7 @@
 import argparse
 import grp
 import os
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,7 +15,7 @@ from rocm_vgpu.errors import LaunchError
 
 _USAGE = (
     "rocm-vgpu --gfx G[,G...] [--trace FILE] [--no-execute] [--fault NAME[=GPU]] "
-    "[--node [GPU:]KEY=VALUE,...] [--max-instructions N] -- COMMAND..."
+    "[--node [GPU:]KEY=VALUE,...] [--max-instructions N] [--wave-order ORDER] -- COMMAND..."
 )
 _MAX_INSTRUCTIONS = 10**9
 # What the library is compiled for: x86-64-v3, as the kernel names its parts.
@@ -63,6 +64,7 @@ def _run(arguments: Sequence[str], home: Path) -> int:
         memory_bytes=os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"),
         execute=not options.no_execute,
         max_instructions=options.max_instructions,
+        wave_order=options.wave_order,
         trace=_start_trace(options.trace) if options.trace else None,
         faults=faults.names_for(None, asked),
     )
@@ -112,6 +114,14 @@ def _parser(known: Sequence[str]) -> argparse.ArgumentParser:
         metavar="N",
         help="stop a kernel once one workgroup has run this many (default: %(default)s)",
     )
+    parser.add_argument(
+        "--wave-order",
+        type=_wave_order,
+        default="forward",
+        metavar="ORDER",
+        help="how a workgroup's waves take turns between barriers: forward (the default), reverse, "
+        "or seed:N, which shuffles and interrupts them. A result that depends on it is a race",
+    )
     parser.add_argument("command", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
     return parser
 
@@ -121,6 +131,14 @@ def _count(text: str) -> int:
         if 0 < (count := int(text)) < 2**63:
             return count
     raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 2^63 - 1")
+
+
+def _wave_order(text: str) -> str:
+    if re.fullmatch(r"forward|reverse|seed:[0-9]{1,19}", text):
+        return text
+    raise argparse.ArgumentTypeError(
+        f"{text!r} is not forward, reverse, or seed:N with a whole number of up to 19 digits"
+    )
 
 
 def _require_processor() -> None:

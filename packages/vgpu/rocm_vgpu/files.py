@@ -44,6 +44,7 @@ def _settings(machine: Machine, known: Iterable[Target], devices: Mapping[str, i
     """What driver/settings.cpp reads. Records end in NUL, which no path can hold."""
     records = [f"execute {machine.execute:d}", f"group {machine.device_group}"]
     records.append(f"max-instructions {machine.max_instructions}")
+    records.append(f"wave-order {machine.wave_order}")
     records += [f"refuse {error} {path}" for path, error in devices.items() if error]
     records += [f"target {target.machine} {target.name}" for target in known]
     for gpu in machine.gpus:

@@ -58,6 +58,7 @@ class Machine:
     cpu_cores: int
     memory_bytes: int
     execute: bool
+    wave_order: str
     max_instructions: int
     trace: Path | None
     faults: frozenset[str]

@@ -59,6 +59,10 @@ def test_matrix_instructions_are_exact(vgpu, matrices, gfx):
     assert_all_right(vgpu(f"--gfx {gfx}", matrices))
 
 
+def test_sines_of_doubles_of_any_size_are_right(vgpu, compile_hip):
+    assert_all_right(vgpu("--gfx gfx1100", compile_hip("angles", ["gfx1100"])))
+
+
 def test_hipblas_is_exact(vgpu, stack):
     run = vgpu("--gfx gfx1100", stack / "bin/python", BLAS, stack)
     assert run.code == 0, run.err

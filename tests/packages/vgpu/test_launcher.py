@@ -31,6 +31,7 @@ TOPOLOGIES = ["/sys/class/kfd/kfd/topology", "/sys/devices/virtual/kfd/kfd/topol
         ("--gfx gfx1100 --node revision=16 -- true", "'16' is no revision"),
         ("--gfx gfx1100 --node 1:family=1 -- true", "no GPU '1'"),
         ("--gfx gfx1100 --max-instructions 0 -- true", "not a whole number"),
+        ("--gfx gfx1100 --wave-order seed:-1 -- true", "not forward, reverse, or seed:N"),
         ("--gfx gfx1100 --trace /dev/null/trace -- true", "cannot write the trace"),
     ],
 )
