@@ -16,6 +16,7 @@ Architecture::Architecture(const Device& device) : generation(device.generation(
   has_wave32 = chooses_range_check = generation >= 10;
   permutes_whole_wave = generation < 10 || generation >= 12;
   wmma_repeats_inputs = generation < 12;
+  has_ocp_floats = device.version >= 90500;
   // The error-correcting code covers a whole register.
   loads_whole_registers = device.sramecc;
 }

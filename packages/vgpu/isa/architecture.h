@@ -17,6 +17,7 @@ struct Architecture {
   bool permutes_whole_wave;    // otherwise each half of a 64-lane wave permutes within itself
   bool chooses_range_check;    // in a buffer's descriptor; otherwise its stride decides
   bool wmma_repeats_inputs;    // in every 16 lanes; otherwise each 16 hold a part
+  bool has_ocp_floats;         // of 8 bits; otherwise they are AMD's older ones
   bool loads_whole_registers;  // a load into one half zeroes the other
 };
 

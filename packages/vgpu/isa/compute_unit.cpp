@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cinttypes>
 
+#include "isa/indexing.h"
+
 namespace vgpu::isa {
 
 u64 ComputeUnit::run(u64 group) {
@@ -44,7 +46,10 @@ unsigned ComputeUnit::run_turn(Wave& wave, unsigned length) {
     __builtin_prefetch(likely);
     __builtin_prefetch(likely + 64);
     try {
-      current->operation->execute(wave, *current);
+      if (__builtin_expect(wave.is_indexing, false))
+        execute_indexed(wave, *current);
+      else
+        current->operation->execute(wave, *current);
     } catch (const std::exception& error) {
       fail(error.what(), *current);
     }

@@ -14,8 +14,8 @@ const Table& operations() {
   static const Table* const table = [] {
     auto* all = new Table;
     for (const auto add : {add_control, add_scalar, add_vector_integer, add_vector_float,
-                           add_packed, add_mixed, add_division, add_mfma, add_wmma, add_compare,
-                           add_lanes, add_memory, add_lds, add_scratch})
+                           add_packed, add_mixed, add_division, add_float8, add_mfma, add_wmma,
+                           add_compare, add_lanes, add_indexing, add_memory, add_lds, add_scratch})
       add(*all);
     return all;
   }();
@@ -74,6 +74,8 @@ unsigned apply_modifier(Text text, Instruction& instruction) {
   if (text == "dst_unused:UNUSED_PRESERVE") return instruction.preserve = true, kParts;
   if (key == "dst_sel" && select_part(value, instruction, 0)) return kParts;
   if (key == "src0_sel" && select_part(value, instruction, sources)) return kParts;
+  if (key == "byte_sel" && select_part("BYTE_" + std::string(value), instruction, sources))
+    return kParts;
   if (key == "src1_sel" && select_part(value, instruction, sources + 1)) return kParts;
 
   const auto flags = parse_flags(value);
@@ -102,9 +104,11 @@ std::vector<Text> words_of(Text text) {
 
 Instruction decode_single(Text text, const Architecture& architecture) {
   const unsigned generation = architecture.generation;
+  // A load into LDS differs in its operands too, so it is an operation of its own.
+  const char* const form = strip(text, "", " lds") ? " lds" : "";
   const std::vector<Text> words = words_of(text);
   const std::string mnemonic(words.at(0));
-  const auto found = operations().find(canonical_name(mnemonic, generation));
+  const auto found = operations().find(canonical_name(mnemonic, generation) + form);
   if (found == operations().end()) throw Fault("unknown instruction");
 
   Instruction instruction;

@@ -55,11 +55,17 @@ void forward_permute(Wave& wave, const Instruction& i) {
   wave.write(i, results);
 }
 
-// The offset is a pattern: a choice within each four lanes, or masks for the lane's number.
+// The offset is a pattern: a rotation, a choice within each four lanes, or masks for the lane's
+// number.
 void swizzle(Wave& wave, const Instruction& i) {
   const u32 pattern = u16(i.immediate);
-  if (pattern >= 0xc000) throw Fault("rotating and FFT swizzles are not implemented");
+  if (pattern >= (wave.architecture.generation < 9 ? 0xc000 : 0xe000))
+    throw Fault("this swizzle is not implemented");
   pull(wave, i, i[1], [=](u32 lane) {
+    if (pattern >= 0xc000) {
+      const u32 kept = pattern | 32, steps = pattern >> 5;
+      return (lane & kept & 63) | ((pattern & 0x400 ? lane - steps : lane + steps) & ~kept & 31);
+    }
     if (pattern & 0x8000) return (lane & ~3) | (pattern >> 2 * (lane & 3) & 3);
     return (lane & 32) | ((((lane & pattern) | pattern >> 5) ^ pattern >> 10) & 31);
   });
@@ -88,18 +94,6 @@ void swap_halves(Wave& wave, const Instruction& i) {
   auto values = wave.read<u32>(i[1]);
   std::swap_ranges(values.begin(), values.begin() + 32, values.begin() + 32);
   wave.write(i, values);
-}
-
-// M0 is added to the register's number.
-Operation relative_move(unsigned moved) {
-  return {[=](Wave& wave, const Instruction& i) {
-    Operand operands[] = {i[0], i[1]};
-    const u64 index = u64{operands[moved].first} + wave.sgprs[kM0];
-    if (index >= kVgprs) throw Fault("the register's number is out of range");
-    operands[moved].first = index;
-    auto values = wave.read<u32>(operands[1]);
-    wave.write<u32>(i, operands[0], values);
-  }};
 }
 
 template <class T>
@@ -131,8 +125,6 @@ void add_lanes(Table& t) {
   t["v_permlane16_var_b32"] = permute_row(false, true);
   t["v_permlanex16_var_b32"] = permute_row(true, true);
   t["v_permlane64_b32"] = {swap_halves};
-  t["v_movreld_b32"] = relative_move(0);
-  t["v_movrels_b32"] = relative_move(1);
   t["v_swap_b32"] = {swap_registers<u32>};
   t["v_swap_b16"] = {swap_registers<u16>};
 }

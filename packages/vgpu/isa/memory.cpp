@@ -6,9 +6,12 @@
 namespace vgpu::isa {
 namespace {
 
+u64 scalar_offset(const Wave& wave, const Instruction& i) {
+  return (i[2].kind == Operand::kSgpr ? wave.read_scalar<u32>(i[2]) : i[2].wide) + i.offset;
+}
+
 u64 scalar_address(const Wave& wave, const Instruction& i) {
-  const i64 offset = i[2].kind == Operand::kSgpr ? wave.read_scalar<u32>(i[2]) : i[2].wide;
-  return wave.read_scalar<u64>(i[1]) + offset + i.offset;
+  return wave.read_scalar<u64>(i[1]) + scalar_offset(wave, i);
 }
 
 void scalar_load(Wave& wave, const Instruction& i) {
@@ -18,6 +21,23 @@ void scalar_load(Wave& wave, const Instruction& i) {
   // memcpy is many times faster when its size is a constant.
   u32* const words = &wave.sgprs[target.first];
   for (unsigned word = 0; word < target.count; ++word) memcpy(words + word, source + 4 * word, 4);
+}
+
+const u32* descriptor_in(const Wave& wave, const Operand& operand) {
+  if (operand.kind != Operand::kSgpr || operand.count != 4)
+    throw Fault("there is no buffer descriptor");
+  return &wave.sgprs[operand.first];
+}
+
+// A word outside the buffer reads as zero.
+void scalar_buffer_load(Wave& wave, const Instruction& i) {
+  if (i[0].kind != Operand::kSgpr) throw Fault("the result is not a scalar register");
+  const u64 size = descriptor_in(wave, i[1])[2], base = wave.read_scalar<u64>(i[1]);
+  if (base >> 48) throw Fault("only raw buffers are implemented");
+  u64 offset = scalar_offset(wave, i) & ~u64{3};
+  for (unsigned word = 0; word < i[0].count; ++word, offset += 4)
+    wave.sgprs[i[0].first + word] =
+        offset < size ? wave.memory.read<u32>((base & ~u64{3}) + offset) : 0;
 }
 
 template <class T>
@@ -71,7 +91,27 @@ class Global {
   Wave& wave_;
 };
 
-// The same, but an address may also mean LDS or scratch.
+// Each lane addresses eight elements, and eight lanes exchange them as a square is transposed. For
+// halves these are neighbours. For bytes they are every other four of 16.
+template <class T>
+void transposing_load(Wave& wave, const Instruction& i) {
+  if (!wave.exec()) return;
+  if (wave.lanes != 32 || wave.exec() != wave.all_lanes)
+    throw Fault("only a whole wave of 32 lanes is implemented");
+  const Places places = Global(wave, i, i[1]).locate(0, 8 * sizeof(T), nullptr);
+  for (unsigned lane = 0; lane < 32; ++lane) {
+    T items[8];
+    for (unsigned n = 0; n < 8; ++n) {
+      const unsigned source =
+          sizeof(T) == 2 ? (lane & 24) | n : (lane & 16) | (n & 4) << 1 | (lane & 8) >> 1 | (n & 3);
+      memcpy(&items[n], places[source] + lane % 8 * sizeof(T), sizeof(T));
+    }
+    for (unsigned word = 0; word < sizeof items / 4; ++word)
+      memcpy(&wave.vgpr(i[0], word)[lane], &items[word * 4 / sizeof(T)], 4);
+  }
+}
+
+// Like Global, but an address may also mean LDS or scratch.
 struct Flat : Global {
   using Global::Global;
 
@@ -85,19 +125,17 @@ struct Flat : Global {
   }
 };
 
-// Operands: data, the lanes' offsets, the buffer's descriptor, a scalar offset.
+// Operands, from `first` on: the lanes' offsets, the buffer's descriptor, a scalar offset.
 class Buffer {
  public:
   static constexpr unsigned kGranule = 4;
 
-  Buffer(Wave& wave, const Instruction& i)
-      : offsets_(wave.read<u32>(i.offen ? i[1] : Operand{})), wave_(wave) {
-    if (i[2].kind != Operand::kSgpr || i[2].count != 4)
-      throw Fault("there is no buffer descriptor");
-    const u32* descriptor = &wave.sgprs[i[2].first];
+  Buffer(Wave& wave, const Instruction& i, unsigned first = 1)
+      : offsets_(wave.read<u32>(i.offen ? i[first] : Operand{})), wave_(wave) {
+    const u32* descriptor = descriptor_in(wave, i[first + 1]);
     base_ = descriptor[0] | u64{descriptor[1] & 0xffff} << 32;
     size_ = descriptor[2];
-    const u32 scalar_offset = wave.read_scalar<u32>(i[3]);
+    const u32 scalar_offset = wave.read_scalar<u32>(i[first + 2]);
     is_scratch_ = descriptor[1] == kScratchDescriptor[1] && descriptor[3] == kScratchDescriptor[3];
     if (is_scratch_) {
       // Its base and scalar offset count the bytes of all lanes together.
@@ -128,6 +166,15 @@ class Buffer {
   u64 base_, size_, start_;
   bool is_scratch_;
 };
+
+// The lanes' words go side by side, from M0 on. The instruction's offset counts on both sides.
+void load_into_lds(Wave& wave, const Instruction& i) {
+  u8 zeros[4] = {};
+  const Places places = Buffer(wave, i, 0).locate(0, 4, zeros);
+  for (const unsigned lane : wave.active())
+    if (u8* word = lds_at(wave, u16(wave.sgprs[kM0]) + i.offset + 4 * lane, 4))
+      memcpy(word, places[lane], 4);
+}
 
 template <class Space>
 void store_or_spoil(Wave& wave, const Space& space, const Width& width, const Operand& source) {
@@ -190,19 +237,24 @@ void add_addressed(Table& t, const std::string& prefix) {
 }  // namespace
 
 void add_memory(Table& t) {
-  for (const char* width : {"b32", "b64", "b96", "b128", "b256", "b512"})
+  for (const char* width : {"b32", "b64", "b96", "b128", "b256", "b512"}) {
     t[std::string("s_load_") + width] = {scalar_load, kOffsets | kCachePolicy};
+    t[std::string("s_buffer_load_") + width] = {scalar_buffer_load, kOffsets | kCachePolicy};
+  }
   t["s_load_u8"] = {narrow_scalar_load<u8>, kOffsets | kCachePolicy};
   t["s_load_i8"] = {narrow_scalar_load<i8>, kOffsets | kCachePolicy};
   t["s_load_u16"] = {narrow_scalar_load<u16>, kOffsets | kCachePolicy};
   t["s_load_i16"] = {narrow_scalar_load<i16>, kOffsets | kCachePolicy};
 
   add_addressed<Global>(t, "global");
+  t["global_load_tr_b64"] = {transposing_load<u8>, kOffsets | kCachePolicy};
+  t["global_load_tr_b128"] = {transposing_load<u16>, kOffsets | kCachePolicy};
   add_addressed<Flat>(t, "flat");
   add_atomics<Global>(t, "global");
   add_atomics<Flat>(t, "flat");
   add_atomics<Buffer>(t, "buffer", kOffen);
 
+  t["buffer_load_b32 lds"] = {load_into_lds, kOffsets | kOffen | kCachePolicy};
   for (const Width& width : kLoads)
     t[std::string("buffer_load_") + width.name] = {[&width](Wave& wave, const Instruction& i) {
                                                      Buffer buffer(wave, i);

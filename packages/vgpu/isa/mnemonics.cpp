@@ -98,8 +98,9 @@ bool keeps_other_half(const std::string& mnemonic, unsigned generation) {
   if (generation != 9) return generation > 9;
   // On gfx9 only the instructions that have op_sel do.
   if (mnemonic.find("_legacy_") != std::string::npos) return false;
-  for (const char* start : {"v_pk_", "v_mad_", "v_fma_", "v_min3_", "v_max3_", "v_med3_",
-                            "v_div_fixup_", "v_add_i16", "v_sub_i16"})
+  for (const char* start :
+       {"v_pk_", "v_mad_", "v_fma_", "v_min3_", "v_max3_", "v_med3_", "v_div_fixup_", "v_add_i16",
+        "v_sub_i16", "v_cvt_pk_fp8_", "v_cvt_pk_bf8_"})
     if (mnemonic.rfind(start, 0) == 0) return true;
   return false;
 }

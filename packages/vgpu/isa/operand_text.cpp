@@ -48,8 +48,9 @@ std::optional<Operand> parse_register(Text text) {
                 {"ttmp", Operand::kSgpr, kTtmp, kM0 - kTtmp}};
 
   Operand operand;
-  // Its operation finds the register or the message in the instruction itself.
-  if (strip(text, "hwreg(", ")") || strip(text, "sendmsg(", ")")) return operand;
+  // Its operation finds the register, the message or the mode in the instruction itself.
+  for (const Text start : {"hwreg(", "sendmsg(", "gpr_idx("})
+    if (strip(text, start, ")")) return operand;
   if (text == "src_shared_base" || text == "src_private_base") {
     operand.kind = Operand::kInteger;
     operand.wide = text == "src_shared_base" ? kLdsAperture : kScratchAperture;

@@ -32,6 +32,7 @@ struct Wave {
   State state = kRunning;
   u64 pc = 0;  // of the next instruction
   bool scc = false;
+  bool is_indexing = false;             // see indexing.h
   std::array<u32, kSgprs + 1> sgprs{};  // with one more, so that any of them can begin a pair
 
   u32* vgpr(unsigned index) const { return reinterpret_cast<u32*>(vgprs_.get()) + index * lanes; }

@@ -61,6 +61,7 @@ void WaveStart::begin(u64 group, std::vector<Wave>& waves) const {
     wave.state = index < items.size() ? Wave::kRunning : Wave::kEnded;
     if (wave.state == Wave::kEnded) continue;
     wave.pc = entry() + (preloaded_words() ? kPreloadPrologue : 0);
+    wave.is_indexing = false;
     wave.denormals32 = field(descriptor_.rsrc1, 16, 2);
     wave.denormals64 = field(descriptor_.rsrc1, 18, 2);
     memcpy(wave.sgprs.data(), user_sgprs_.data(), sizeof user_sgprs_);

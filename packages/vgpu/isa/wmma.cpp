@@ -15,18 +15,9 @@ namespace {
 
 constexpr unsigned kSize = 16;
 
-// Integer inputs of this many bits. neg_lo says which are signed.
-template <unsigned Width>
-struct Integers {};
-
-template <class T>
-constexpr unsigned kWidth = 8 * kBytes<T>;
-template <unsigned Width>
-constexpr unsigned kWidth<Integers<Width>> = Width;
-
 // The products of integers are small, so their sums are exact in a float too.
 template <class In>
-using Sum = std::conditional_t<kIsReal<In>, double, float>;
+using Sum = std::conditional_t<kIsReal<In> || kIsFloat8<In>, double, float>;
 
 // By depth, then by row of A or column of B.
 template <class In>
@@ -42,13 +33,13 @@ void require_copies(const Wave& wave, const Operand& input) {
 template <class In>
 Factor<In> factor(const Wave& wave, const Instruction& i, unsigned source) {
   Operand operand = i[1 + source];
+  // neg_lo says which integers are signed.
   operand.sign_extend = i.neg_lo >> source & 1;
   const unsigned items = wave.architecture.wmma_repeats_inputs ? kSize : kSize / 2;
   if (items == kSize) require_copies(wave, operand);
   Factor<In> matrix;
   for (unsigned item = 0; item < items; ++item) {
-    using Read = std::conditional_t<kIsReal<In>, In, i32>;
-    const auto values = wave.read<Read>(element(operand, item, kWidth<In>));
+    const auto values = read_element<In>(wave, operand, item);
     for (unsigned k = item, lane = 0; k < kSize; k += items, lane += kSize)
       for (size_t line = 0; line < kSize; ++line) matrix[k][line] = values[lane + line];
   }
@@ -68,12 +59,12 @@ Held<Out> added(Held<Out> old, Product product, bool clamp) {
   }
 }
 
-template <class In, class Out>
+template <class In, class Out, class InB = In>
 void multiply(Wave& wave, const Instruction& i) {
   const bool interleaved = wave.architecture.wmma_repeats_inputs;
   if (!interleaved && (wave.lanes == 64 || i.op_sel))
     throw Fault("only wave32 without op_sel is implemented");
-  const Factor<In> a = factor<In>(wave, i, 0), b = factor<In>(wave, i, 1);
+  const Factor<In> a = factor<In>(wave, i, 0), b = factor<InB>(wave, i, 1);
   const unsigned groups = wave.lanes / kSize, items = kSize / groups;
   const auto place = [&](const Operand& operand, unsigned item) {
     const bool spaced = interleaved && kIsNarrow<Out>;
@@ -108,6 +99,10 @@ void add_wmma(Table& t) {
   t["v_wmma_f32_16x16x16_bf16"] = {multiply<BFloat, float>};
   t["v_wmma_f16_16x16x16_f16"] = {multiply<Half, Half>, kSelectors};
   t["v_wmma_bf16_16x16x16_bf16"] = {multiply<BFloat, BFloat>, kSelectors};
+  t["v_wmma_f32_16x16x16_fp8_fp8"] = {multiply<Fp8, float, Fp8>};
+  t["v_wmma_f32_16x16x16_fp8_bf8"] = {multiply<Fp8, float, Bf8>};
+  t["v_wmma_f32_16x16x16_bf8_fp8"] = {multiply<Bf8, float, Fp8>};
+  t["v_wmma_f32_16x16x16_bf8_bf8"] = {multiply<Bf8, float, Bf8>};
   t["v_wmma_i32_16x16x16_iu8"] = {multiply<Integers<8>, i32>, kNegations | kClamp};
   t["v_wmma_i32_16x16x16_iu4"] = {multiply<Integers<4>, i32>, kNegations | kClamp};
 }

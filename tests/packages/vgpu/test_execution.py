@@ -12,7 +12,8 @@ GENERATIONS = {
     "-mno-wavefrontsize64": ["gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1201"],
 }
 FAMILIES = ["gfx1030", "gfx1100", "gfx1201"]
-WITH_MATRIX_CORES = ["gfx908", "gfx942", "gfx1100", "gfx1201"]
+WITH_MATRIX_CORES = ["gfx908", "gfx90a", "gfx942", "gfx1100", "gfx1201"]
+WITH_FLOAT8 = ["gfx942", "gfx1201"]
 BLAS = Path(__file__).parent / "programs/blas.py"
 
 
@@ -57,6 +58,11 @@ def test_a_stack_overflow_stops_the_run(vgpu, oracle, gfx):
 @pytest.mark.parametrize("gfx", WITH_MATRIX_CORES)
 def test_matrix_instructions_are_exact(vgpu, matrices, gfx):
     assert_all_right(vgpu(f"--gfx {gfx}", matrices))
+
+
+@pytest.mark.parametrize("gfx", WITH_FLOAT8)
+def test_8_bit_floats_are_converted_as_hip_does_on_the_cpu(vgpu, compile_hip, gfx):
+    assert_all_right(vgpu(f"--gfx {gfx}", compile_hip("float8", WITH_FLOAT8)))
 
 
 def test_sines_of_doubles_of_any_size_are_right(vgpu, compile_hip):

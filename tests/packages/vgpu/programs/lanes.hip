@@ -44,6 +44,8 @@ static u32 sum_of(const u32* v, int count) { return std::accumulate(v, v + count
   X(__builtin_amdgcn_ds_swizzle(x, 0x801b), v[l ^ 3]) \
   X(__builtin_amdgcn_ds_swizzle(x, 0x401f), v[l ^ 16]) \
   X(__builtin_amdgcn_ds_swizzle(x, 0x00b8), v[l / 8 * 8 + 5]) \
+  X(__builtin_amdgcn_ds_swizzle(x, 0xc0a0), v[l / 32 * 32 + (l + 5) % 32]) \
+  X(__builtin_amdgcn_ds_swizzle(x, 0xc478), v[l / 8 * 8 + (l + 5) % 8]) \
   X(__builtin_amdgcn_ds_permute(4 * (l / 32 * 32 + (l + 5) % 32), x), v[l / 32 * 32 + (l + 27) % 32]) \
   X(__shfl_xor(x, 9), v[l ^ 9]) \
   X(__ockl_wfred_add_i32(x), sum_of(v, lanes)) \

@@ -27,11 +27,7 @@ BOTH u32 with_arrays(u32 seed) {
 
 // Small enough for registers, which are then chosen by M0 or by comparisons.
 BOTH u32 with_registers(u32 value, u32 uniform) {
-#ifdef __GFX9__
-  volatile u32 values[16];  // Its way of indexing registers is not implemented.
-#else
   Vector<u32, 16> values;
-#endif
   for (int n = 0; n < 16; ++n) values[n] = value * (n + 3);
   values[uniform % 16] = 5;
   return values[uniform / 16 % 16] + values[3];
