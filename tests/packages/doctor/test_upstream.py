@@ -26,7 +26,7 @@ if option == "--gtest_list_tests":
     for name, (size, _) in cases.items():
         print("%s.\\n  %s  # GetParam() = ({{ %d, 10 }}, L)" % (*name.split("."), size))
     sys.exit()
-chosen = [name for name in cases if name in open(value).read().strip().partition("=")[2].split(":")]
+chosen = [name for name in cases if name in value.split(":")]
 for name in chosen:
     print(name, file=open(home + "/ran", "a"))
     print("[ RUN      ]", name)
@@ -54,7 +54,7 @@ def run(home, routines, share=1, seed=1, lacking=(), patience=60):
     (home / "ran").write_text("")
     (home / "rocsolver-test").write_text(PROGRAM)
     (home / "rocsolver-test").chmod(0o755)
-    tally = run_suite(Job("rocsolver", home, share, seed, "", lacking, patience), {})
+    tally = run_suite(Job("rocsolver", "gfx1100", home, share, seed, "", lacking, patience), {})
     failed_cases = tally.failed.keys() & cases
     assert tally.passed + len(failed_cases) + tally.left_out.total() == len(cases)
     return tally
@@ -95,6 +95,11 @@ def test_the_other_cases_run_after_one_that(tmp_path, does, cause):
     assert cause in tally.failed["checkin_lapack/B.__float/0"]
 
 
+def test_more_names_than_an_argument_holds_all_run(tmp_path):
+    tally = run(tmp_path, {"R" * 500: [(20, "passes")] * 400}, share=400)
+    assert (tally.passed, tally.failed) == (400, {})
+
+
 def test_a_crash_after_the_last_case_is_a_failure(tmp_path):
     tally = run(tmp_path, {"A": [(20, "spoils the exit")]})
     assert "code 139" in tally.failed["rocsolver-test"]
@@ -116,7 +121,7 @@ def test_a_damaged_data_file_is_named(tmp_path, content):
     if content:
         (tmp_path / "rocblas.data.gz").write_bytes(content)
     with pytest.raises(SuiteError, match=r"data\.gz cannot be read"):
-        run_suite(Job("rocblas", tmp_path, 1, 1, "", (), 60), {})
+        run_suite(Job("rocblas", "gfx1100", tmp_path, 1, 1, "", (), 60), {})
 
 
 HEADER = b"rocBLAS\0" + bytes(16) + b"ROCblas\0"

@@ -100,7 +100,9 @@ def _check(bench: Bench, device: Device, name: str, choice: Choice, lacking: lis
     print(f"Running AMD's tests of {title} on {device}.", file=sys.stderr, flush=True)
     home = bench.installation.prefix / _FOLDER / name
     routines = "|".join(map(fnmatch.translate, choice.routines))
-    job = Job(name, home, choice.share, choice.seed, routines, lacking, bench.timeout)
+    job = Job(
+        name, device.target, home, choice.share, choice.seed, routines, lacking, bench.timeout
+    )
     step = Step(f"running {title}'s tests", _run, (job,), fact="counts")
     (reply,) = ask_workers(
         [Request([step], bench.variables(device))], bench.timeout * _TIMES_THE_TIMEOUT

@@ -21,7 +21,7 @@ _RECORDS_AT_ONCE = 4096
 
 class Layout(NamedTuple):
     size: int
-    fields: str  # For `struct`: those that `describe` takes.
+    fields: str  # For `struct`: those that `describe` takes. A suite's takes the target first.
     describe: Callable[..., Case]
 
 

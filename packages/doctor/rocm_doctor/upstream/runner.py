@@ -23,8 +23,10 @@ from rocm_doctor.upstream.cases import (
 from rocm_doctor.upstream.suites import SUITES
 
 # What is drawn for each case that a routine still lacks, in one round after another.
-_DRAWS = (1, 1, 2, 4, 8)
+_DRAWS = (1, 1, 2, 4, 8, 32)
+_RECORDS_PER_CASE = 16
 _FRUITLESS_STARTS = 5
+_LONGEST_ARGUMENT = 100_000  # Linux takes 128 KiB.
 # The cases are small, and idle threads of the CPU's libraries spin.
 _VARIABLES = {"GTEST_LISTENER": "PASS_LINE_IN_LOG", "OMP_NUM_THREADS": "1"}
 _NOT_INHERITED = ("GTEST_", "TESTBRIDGE_", "AMD_LOG_", "OPENBLAS_NUM_THREADS")
@@ -36,6 +38,7 @@ class SuiteError(Exception):
 
 class Job(NamedTuple):
     suite: str
+    target: str
     home: Path
     share: int
     seed: int
@@ -118,7 +121,7 @@ class _Run:
                 unlisted -= bool(self.suite.layout) and listed.parameter.startswith("{ ")
                 case = self.suite.describe(listed)
                 if "DISABLED_" in listed.name or "known_bug" in listed.name:
-                    case = case._replace(left_out=UNAVAILABLE)
+                    case = case._replace(left_out=case.left_out or UNAVAILABLE)
                 if judged := self._judged(case):
                     yield _Test(program, listed.name, judged)
             if listing.trouble:
@@ -132,9 +135,11 @@ class _Run:
         """Returns the number of its records."""
 
         def describe(*fields: object) -> Case:
-            return self._judged(layout.describe(*fields)) or Case("", left_out="other")
+            return self._judged(layout.describe(self.job.target, *fields)) or Case(
+                "", left_out="other"
+            )
 
-        most = self.job.share * sum(_DRAWS)
+        most = self.job.share * _RECORDS_PER_CASE
         try:
             with gzip.open(self.source) as file:
                 found = records.sample(
@@ -150,13 +155,13 @@ class _Run:
 
     def _execute(self, program: Path, waiting: dict[str, Case]) -> None:
         """After a crash or a hang, the program starts again with the cases that are left."""
-        flags = self.scratch / "flags"
         while waiting and self.fruitless < _FRUITLESS_STARTS:
-            # One argument could not hold so many names.
-            flags.write_text(f"--gtest_filter={':'.join(waiting)}\n")
-            started = self._start(program, f"--gtest_flagfile={flags}", gtest.LOG_KERNELS)
+            # rocblas-test ignores a filter in --gtest_flagfile.
+            names = f"{':'.join(waiting)}:"[:_LONGEST_ARGUMENT].rpartition(":")[0]
+            started = self._start(program, f"--gtest_filter={names}", gtest.LOG_KERNELS)
             outcomes, unfinished = gtest.read_outcomes(started)
-            verdicts = {outcome.verdict for outcome in outcomes.values()}
+            unanswered = set(names.split(":")) - outcomes.keys()
+            verdicts = {outcome.verdict for name, outcome in outcomes.items() if name in waiting}
             self.fruitless = self.fruitless + 1 if verdicts <= {"failed"} else 0
             for name, outcome in outcomes.items():
                 if case := waiting.pop(name, None):
@@ -164,9 +169,9 @@ class _Run:
             ending = started.trouble or "it exited too soon"
             if unfinished:
                 self.tally.failed[unfinished] = f"{outcomes[unfinished].output}\n{ending}".strip()
-            elif waiting or (started.trouble and not _is_plain_failure(ending, verdicts)):
+            elif unanswered or (started.trouble and not _is_plain_failure(ending, verdicts)):
                 self.tally.failed[program.name] = "\n".join([*started.last_lines, ending])
-            elif "failed" in verdicts:
+            else:
                 self.fruitless = 0
         for case in waiting.values():
             self.tally.leave_out(case, ABANDONED)

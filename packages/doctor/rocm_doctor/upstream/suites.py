@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rocm_doctor.upstream.cases import LARGE, NO_WORK, UNAVAILABLE, Case
 from rocm_doctor.upstream.gtest import Listed
@@ -62,39 +62,42 @@ def _blas(function: bytes, category: bytes, sides: Sequence[int], *steps: int, b
     routine, longest = _text(function), max(map(abs, (*sides, *steps)))
     size = longest / 20_000 if _ON_VECTORS.match(routine) else (longest / 130) ** 2
     why = _CATEGORIES.get(_text(category), UNAVAILABLE)
+    if routine.endswith("_get_solutions"):  # It runs every kernel that fits.
+        why = why or LARGE
     return _case(routine, size * max(batch / 3, 1), sides, why if batch > 0 else NO_WORK)
 
 
-def _rocblas(function: bytes, category: bytes, m: int, n: int, k: int, *rest: int) -> Case:
+def _rocblas(_: str, function: bytes, category: bytes, m: int, n: int, k: int, *rest: int) -> Case:
     *steps, batch, devices = rest
     case = _blas(function, category, (m, n, k), *steps, batch=batch)
     return case._replace(left_out=case.left_out or UNAVAILABLE) if devices > 1 else case
 
 
-def _hipblas(m: int, n: int, k: int, *rest: int | bytes) -> Case:
-    *steps, batch = (value for value in rest if isinstance(value, int))
-    function, category = (value for value in rest if isinstance(value, bytes))
+def _hipblas(_: str, m: int, n: int, k: int, *rest: Any) -> Case:
+    *steps, batch, function, category = rest
     return _blas(function, category, (m, n, k), *steps, batch=batch)
 
 
 # hipBLASLt has one function, so its features stand for routines.
-_FEATURE = re.compile("f8|1b|grouped|extapi|bgrad|dgelu|gelu|swish|sigmoid|clamp|relu|bias|i8")
+_FEATURES = "f8", "grouped", "extapi", "dgelu", "bgrad"
+_ACTIVATIONS = "gelu", "swish", "sigmoid", "clamp", "relu"
 
 
 def _feature(name: str) -> str:
-    return (
-        f"matmul_{found[0].replace('1b', 'f8')}" if (found := _FEATURE.search(name)) else "matmul"
-    )
+    name, words = name.replace("_1b", "_f8"), (*_FEATURES, *_ACTIVATIONS, "bias", "i8")
+    return next((f"matmul_{word}" for word in words if word in name), "matmul")
 
 
-def _hipblaslt(function: bytes, name: bytes, category: bytes, *sides: int) -> Case:
+def _hipblaslt(target: str, function: bytes, name: bytes, category: bytes, *rest: Any) -> Case:
+    *sides, only, never = rest
+    chip = target.removeprefix("gfx")
+    if not re.search(_text(only), chip) or (_text(never) and re.search(_text(never), chip)):
+        return Case("", left_out=UNAVAILABLE)
     if _text(function) != "matmul":
         return _case(_text(function), 1)
     why = _CATEGORIES.get(_text(category), UNAVAILABLE)
-    if re.search(rb"fnuz|_mx_|94x|gfx942|xf32", name):  # For chips that have no package.
-        return Case("", left_out=UNAVAILABLE)
-    # These run every kernel that fits.
-    why = why or (LARGE if re.search(rb"all_solutions|algo", name) else None)
+    if re.search(rb"all_solutions|algo", name):  # These run every kernel that fits.
+        why = why or LARGE
     return _case(_feature(_text(name)), math.prod(sides) / 130**3, sides[:3], why)
 
 
@@ -116,6 +119,8 @@ def _solver(listed: Listed) -> Case:
     category, _, routine = listed.group.rpartition("/")
     form = listed.test.removeprefix("DISABLED_").partition("__")[0].strip("_")
     routine += f"_{form}" if "batched" in form else ""
+    if routine == "GETRF_LARGE":
+        return Case("GETRF", left_out=LARGE)
     numbers = _numbers(listed.parameter) or [0]
     why = {"checkin_lapack": None, "known_bug": UNAVAILABLE}.get(category, LARGE)
     # Upstream marks a bad argument with -1. A range of eigenvalues may have other negative ends.
@@ -131,9 +136,9 @@ def _sparse(routine: str, sides: Sequence[int], block: int, why: str | None) -> 
     return _case(routine, max(used, default=1) * max(block / 4, 1) / 600, used, why)
 
 
-def _rocsparse(m: int, n: int, k: int, nnz: int, *rest: int | bytes) -> Case:
-    file, function, category = (_text(value) for value in rest if isinstance(value, bytes))
-    *blocks, x, y, z = (value for value in rest if isinstance(value, int))
+def _rocsparse(_: str, m: int, n: int, k: int, nnz: int, *rest: Any) -> Case:
+    *blocks, x, y, z = rest[:-3]
+    file, function, category = map(_text, rest[-3:])
     why = _CATEGORIES.get(category, UNAVAILABLE) if file == "*" else UNAVAILABLE
     if function.endswith("_extra"):  # Each has a matrix of its own, of a size that is not told.
         return Case(function.removesuffix("_extra"), left_out=LARGE)
@@ -149,9 +154,10 @@ def _hipsparse(listed: Listed) -> Case:
     routine = listed.group.partition("/")[0]
     if routine.endswith("_bin"):  # Debian does not have these matrices.
         return _case(routine.removesuffix("_bin"), 1, why=UNAVAILABLE)
-    numbers = _numbers(listed.parameter) or [2]
-    case = _case(routine, max(numbers) / 600, numbers[:1])
-    return case._replace(left_out=NO_WORK) if "bad_arg" in listed.test else case
+    # The sizes come first. Where they are not shown, they are small.
+    numbers = _numbers(listed.parameter) if re.match(r"\(?-?\d+(,|$)", listed.parameter) else [2]
+    why = NO_WORK if "bad_arg" in listed.test else None
+    return _case(routine, max(numbers) / 600, numbers[:1], why)
 
 
 _TRANSFORM = re.compile(r"/((?:complex|real)_(?:forward|inverse))_len_([\d_]+)_\D+_batch_(\d+)")
@@ -227,7 +233,7 @@ SUITES = {
         _hipblaslt_listed,
         ["hipblaslt"],
         also={"hipblaslt-fp8": "matmul_f8"},
-        layout=Layout(4072, "64s64s64s1360xq248xq248xq1528xi", _hipblaslt),
+        layout=Layout(4072, "64s64s64s1360xq248xq248xq1528xi56x16s16s", _hipblaslt),
         arguments=_DATA,
     ),
     "rocsolver": Suite(
