@@ -49,7 +49,7 @@ def dev(tmp_path_factory, channel):
 
 @pytest.fixture(scope="session")
 def maths(tmp_path_factory, channel):
-    """Every maths library with AMD's tests and the compiler, and no ggml. Tests must not change it."""
+    """The maths libraries, AMD's tests and the compiler, but no ggml. Tests must not change it."""
     specs = "rocm-libs-gfx1100", "rocm-upstream-tests", "rocm-smi", "hipcc", "hip-devel"
     specs += "rocm-vgpu", "cmake", "ninja", "numpy"
     yield from _environment(tmp_path_factory.mktemp("maths") / "env", channel, *specs)

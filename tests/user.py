@@ -8,12 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rocm_stack.build.forge_mirror import conda_forge
-from rocm_stack.config.variants import Variants
 from rocm_stack.system.cache import Cache
 
 ROOT = Path(__file__).parents[1]
 LAUNCHER = ROOT / "scripts/rocm-stack"
-REPACKAGED = [name for name, library in Variants.load(ROOT).libraries.items() if library.debs]
 # The user's own, which has their certificates; else the tool environment's.
 _CLIENT = os.environ.get("ROCM_STACK_CLIENT", "")
 MICROMAMBA = _CLIENT if _CLIENT.endswith("micromamba") else "micromamba"

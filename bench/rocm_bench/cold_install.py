@@ -20,26 +20,39 @@ def _keep_packages(cold: Cache, users: Cache) -> None:
             users.keep_package(key, package)
 
 
-def cold_install(shop: Workshop) -> Iterator[Figure]:
-    folder, mirror = shop.scratch / "cold", choose_mirror(shop.mirror, shop.cache)
-    # The tool's own modules and programs must not take part in either compile.
-    users = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+def _users_variables() -> dict[str, str]:
+    """The tool's own modules and programs must take no part in a compile."""
+    return {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
-    say("Installing with an empty cache. This compiles everything, and prints nothing.")
+
+def _seconds_to_install(shop: Workshop, *specs: str) -> float:
+    folder, mirror = shop.scratch / "cold", choose_mirror(shop.mirror, shop.cache)
+    say("Installing with an empty cache. This builds everything, and prints nothing.")
     install = shop.variants.root / "scripts/rocm-stack", "install", f"--gfx={shop.gfx}"
     ours = seconds_of(
-        [*install, f"--prefix={folder / 'env'}", f"--channel={folder / 'channel'}"],
-        users | {"ROCM_STACK_CACHE": str(folder / "cache"), VARIABLE: mirror.url},
+        [*install, f"--prefix={folder / 'env'}", f"--channel={folder / 'channel'}", *specs],
+        _users_variables() | {"ROCM_STACK_CACHE": str(folder / "cache"), VARIABLE: mirror.url},
     )
     say(f"That took {ours / 60:.1f} min.")
     _keep_packages(Cache(folder / "cache"), shop.cache)
     shutil.rmtree(folder)
+    return ours
 
+
+def maths_install(shop: Workshop) -> Iterator[Figure]:
+    minutes = _seconds_to_install(shop, f"rocm-libs-{shop.gfx}") / 60
+    yield Figure(
+        "install of the maths libraries from an empty cache", "min", minutes, None, Target(15)
+    )
+
+
+def cold_install(shop: Workshop) -> Iterator[Figure]:
+    ours = _seconds_to_install(shop)
     developers = shop.environment("hipcc", "hip-devel", "hipblas", f"rocm-{shop.gfx}", "pip")
     say("Compiling the sdist with pip.")
     spec = f"{BINDINGS}=={shop.variants.shared_keys['llama_cpp_python_version']}"
     activated = MICROMAMBA, "run", f"--prefix={developers}", "env", "CMAKE_ARGS=-DGGML_HIP=on"
     pip = "pip", "install", "--no-cache-dir", f"--no-binary={BINDINGS}", spec
-    peer = seconds_of([*activated, *pip], users | {"PATH": os.defpath})
+    peer = seconds_of([*activated, *pip], _users_variables() | {"PATH": os.defpath})
     name = "install from an empty cache, against pip"
     yield Figure(name, "min", ours / 60, peer / 60, Target(1.2, of_peer=True))

@@ -63,6 +63,16 @@ class DebianPeers:
     def rocblas(self) -> DebianRoot:
         return self.rocm(self.variants.default_rocm, "rocblas_deb")
 
+    @property
+    def maths_roles(self) -> list[str]:
+        """Of each maths library's own package."""
+        libraries = self.variants.libraries_of(self.variants.default_rocm)
+        return [next(iter(each.debs)) for each in libraries if each.is_maths]
+
+    @cached_property
+    def maths(self) -> DebianRoot:
+        return self.rocm(self.variants.default_rocm, *(f"{r}_deb" for r in self.maths_roles))
+
     def rocm(self, version: str, *keys: str) -> DebianRoot:
         """The very packages that ours are made from, unchanged. `keys` are their variant keys."""
         values, locked = self.variants.values(version), read_lock(self.variants.root).rocm[version]

@@ -27,8 +27,8 @@ class Contender:
     loader: Sequence[str] = ()
 
 
-def compile_program(folder: Path) -> Path:
-    source, program = Path(__file__).with_name("first_gemm.c"), folder / "first_gemm"
+def compile_program(folder: Path, name: str = "first_gemm") -> Path:
+    source, program = Path(__file__).with_name(f"{name}.c"), folder / name
     output_of([_COMPILER, "-O2", "-Wall", "-Wextra", "-Werror", source, "-o", program])
     return program
 

@@ -4,7 +4,8 @@ import re
 
 NATIVE = (
     *("rocm-version", "rocr-runtime", "rocm-comgr", "hip-runtime-amd", "hip-kernel-loader"),
-    *("rocm-compat", "rocm-doctor", "roctx", "rocblas", "hipblas", "ggml", "ggml-hip"),
+    *("rocm-compat", "rocm-doctor", "roctx", "rocblas", "hipblas", "hipblas-common"),
+    *("ggml", "ggml-hip"),
 )
 # The same for any ROCm version.
 NEUTRAL = (

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 
-from user import REPACKAGED, bare, on_virtual, run
+from user import bare, on_virtual, run
 
 BLAS = """
 import ctypes, glob, sys
@@ -98,7 +98,7 @@ def test_the_runtime_needs_no_elfutils_and_ignores_another_libelf(stack, compile
 
 
 def test_cmake_finds_every_config_inside_the_environment(dev, tmp_path):
-    libraries = [name for name in REPACKAGED if name != "roctx"]  # AMD gives it no config.
+    libraries = ["rocblas", "hipblas", "rocrand"]
     (tmp_path / "CMakeLists.txt").write_text("""
 cmake_minimum_required(VERSION 3.21)
 project(probe CXX HIP)

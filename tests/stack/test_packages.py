@@ -60,7 +60,7 @@ def test_a_repackaged_package_says_where_it_is_from_and_what_we_changed(licenses
     assert re.search(r"(?s)libamd-comgr3 \d.*apt-get source .*rocm-llvm=\d", notice)
     assert "renamed to libamd_comgr_llvm" in notice
     assert "Apache-2.0" in licenses["rocm-comgr"]
-    assert "imports of librocsolver" in licenses["hipblas"]["NOTICE"]
+    assert "does not link to librocsolver" in licenses["hipblas"]["NOTICE"]
     assert "device code moved" in licenses["rocblas"]["NOTICE"]
 
 

@@ -47,7 +47,7 @@ def test_philox_gives_the_known_answers_of_its_authors():
     assert rocrand.philox(2**128 - 1, 2**64 - 1) == (0x408F276D, 0x41C83B0E, 0xA20BC7C6, 0x6D5451FD)
 
 
-@pytest.mark.parametrize("value", [None, 1, []])
+@pytest.mark.parametrize("value", [None, 1, {}])
 @pytest.mark.parametrize("key", row("rocrand")["kernels"])
 def test_a_manifest_with_a_damaged_row_is_refused(key, value):
     library = row("rocrand")
@@ -62,8 +62,8 @@ def test_a_manifest_with_a_damaged_row_is_refused(key, value):
     [
         (["rocrand"], "gfx1100", "conda install rocrand-gfx1100"),
         (["rocrand", "ggml-hip", "rocblas"], "gfx1100", "install rocm-gfx1100 rocrand-gfx1100"),
-        (["rocrand", "rocblas"], "gfx1031", "conda install rocm-gfx1031"),
-        (["rocrand"], "gfx1031", "none yet; rocm-stack has no kernels of rocRAND for gfx1031"),
+        (["hipblaslt", "rocblas"], "gfx1031", "conda install rocm-gfx1031"),
+        (["hipblaslt"], "gfx1031", "none yet; rocm-stack has no kernels of hipBLASLt for gfx1031"),
     ],
 )
 def test_the_fix_names_the_packages_that_the_installed_libraries_have(libraries, target, fix):
@@ -82,7 +82,7 @@ def test_the_listing_says_of_each_package_whether_it_is_installed():
     [
         ("ggml-hip", "gfx1100", "no-ggml-kernels", "failed", "conda install rocm-gfx1100"),
         ("rocrand", "gfx1100", "no-kernels", "warning", "conda install rocrand-gfx1100"),
-        ("rocrand", "gfx1031", "no-kernels", "warning", "none yet; it is not built"),
+        ("hipblaslt", "gfx1031", "no-kernels", "warning", "none yet; it is not built"),
     ],
 )
 def test_a_library_that_lacks_kernels_beside_one_that_has_them(library, target, kind, status, fix):
@@ -91,9 +91,9 @@ def test_a_library_that_lacks_kernels_beside_one_that_has_them(library, target, 
 
 
 def test_a_library_that_is_never_relabelled_accepts_no_override():
-    libraries = {"rocblas": ["gfx1030"], "rocrand": ["gfx1030"]}
-    *_, finding = detect(libraries, "gfx1031", HSA_OVERRIDE_GFX_VERSION="10.3.0")
-    assert (finding.id, "rocRAND refuses the GPU" in finding.message) == ("override-wrong", True)
+    libraries = {"rocblas": ["gfx1102"], "hipblaslt": ["gfx1102"]}
+    *_, finding = detect(libraries, "gfx1103", HSA_OVERRIDE_GFX_VERSION="11.0.2")
+    assert (finding.id, "hipBLASLt refuses the GPU" in finding.message) == ("override-wrong", True)
 
 
 def test_the_libraries_variables_are_removed_suspected_and_reported():

@@ -21,7 +21,7 @@ ROW = """\
     rocm: ">=7"
     kernels:
       origin: rocblas_from
-      relabelled: False
+      only: gfx1030
       license: MIT
 """
 TABLE = f"format: 1\nlibraries:\n{ROW}"
@@ -38,9 +38,9 @@ def test_what_a_row_leaves_out_follows_from_its_name(tmp_path):
     rows = read(tmp_path, (TABLE + bare + own).replace("\n", "\r\n"))
     assert [row.rocm for row in rows.values()] == [("7.2",), ("6.4", "7.2"), (), ("6.4", "7.2")]
     assert (rows["bare"].debs, rows["bare"].kernels) == ({}, None)
-    assert rows["own"].kernels == Kernels("own_from", True, "own-code", "own-code", "mine", "")
+    assert rows["own"].kernels == Kernels("own_from", (), "", "own-code", "own-code", "mine", "")
     assert rows["rocdemo"].kernels == Kernels(
-        "rocblas_from", False, "rocdemo", "rocdemo", "library-kernels", "MIT"
+        "rocblas_from", ("gfx1030",), "", "rocdemo", "rocdemo", "library-kernels", "MIT"
     )
 
 
@@ -65,8 +65,9 @@ def test_what_a_row_leaves_out_follows_from_its_name(tmp_path):
         ("origin: rocblas_from", "package: x", "line 7: kernels has no origin"),
         ("      license: MIT\n", "", "line 7: kernels has no license"),
         ("rocblas_from", "cards", "line 8: origin is cards, not a column whose name ends in _from"),
-        ("relabelled", "relabeled", "line 9: relabeled is an unknown key.\nFix: write relabelled"),
-        ("False", "no", "line 9: relabelled is no, not true or false"),
+        ("only", "onyl", "line 9: onyl is an unknown key.\nFix: write only"),
+        ("only: gfx1030", "needs: rocdem", "line 9: needs names rocdem, which is no row with"),
+        ("rocDEMO", "rocDEMO\n    kind: header", "line 5: kind is header, not library, headers"),
         ("license: MIT", "recipe: ../x", "line 10: recipe is ../x, not a lower-case package name"),
         (
             ROW,
@@ -88,7 +89,7 @@ def test_a_bad_row_is_named_by_file_and_line(tmp_path, old, new, message):
     assert str(error.value).startswith(f"{tmp_path / 'libraries.yaml'}, {message}")
 
 
-WORDS = st.sampled_from(["title", "debian", "rocm", "kernels", "origin", "relabelled", "[key]", ""])
+WORDS = st.sampled_from(["title", "debian", "rocm", "kernels", "origin", "only", "[key]", ""])
 VALUES = st.recursive(WORDS, lambda inner: st.lists(inner) | st.dictionaries(WORDS, inner))
 
 
@@ -99,7 +100,7 @@ def test_a_row_of_any_shape_gives_a_library_or_a_usage_error(tmp_path_factory, r
         assert read(tmp_path_factory.getbasetemp(), text)["demo"].name == "demo"
 
 
-@pytest.mark.parametrize("value", ["rocDEMO", "False", '">=7"'])
+@pytest.mark.parametrize("value", ["rocDEMO", "gfx1030", '">=7"'])
 def test_aliases_that_multiply_are_read_once(tmp_path, value):
     levels = (f"k{n}: &k{n} {{a: *k{n - 1}, b: *k{n - 1}, c: *k{n - 1}}}" for n in range(1, 25))
     with pytest.raises(UsageError, match="must be a plain value"):
@@ -122,7 +123,7 @@ def test_a_new_row_gives_its_variant_keys_and_derived_files(whole):
     refresh(variants)
     keys = root / "variants/library/rocdemo-7.2.yaml"
     assert f'library_sha256:\n  - "{"a" * 64}"\n' in keys.read_text()
-    assert 'library_relabelled:\n  - "no"\n' in keys.read_text()
+    assert "then: rocdemo-$" in (root / "recipes/rocm-libs/recipe.yaml").read_text()
     assert not keys.with_name("rocdemo-6.4.yaml").exists()
     row = json.loads((root / "recipes/rocdemo/library.json").read_text())
     assert (row["title"], row["kernels"]["install"]) == ("rocDEMO", "rocdemo")

@@ -12,7 +12,12 @@ from rocm_stack.config.variants import Variants
 
 def support_table(variants: Variants) -> str:
     versions = variants.rocm_versions[::-1]
-    split = [library for library in variants.libraries.values() if library.kernels]
+    # Libraries that get each target's code from the same place share the first one's column.
+    columns: dict[tuple[str, tuple[str, ...]], Library] = {}
+    for each in variants.libraries.values():
+        if each.kernels and each.kind != "extra":
+            columns.setdefault((each.kernels.origin, each.kernels.only), each)
+    split = columns.values()
     head = ["Target", "Cards", "Support", *(f"{library.title} code" for library in split)]
     head += [*(f"ROCm {version}" for version in versions), "Run on hardware"]
     runs = read_runs(variants)
