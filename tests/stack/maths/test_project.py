@@ -4,7 +4,7 @@ from pathlib import Path
 
 from user import activated, bare, on_virtual, scratch_copy
 
-PARTS = [
+PARTS = "hipSOLVER hipBLAS hipFFT hipSPARSE hipRAND hipBLASLt hipCUB rocThrust rocWMMA"
     "hipSOLVER",
     "hipBLAS",
     "hipFFT",
@@ -24,4 +24,4 @@ def test_it_builds_with_no_flags_and_matches_the_cpu_after_a_move(maths, tmp_pat
         activated(moved, "cmake", "--build", build)
         assert str(maths) not in (build / "build.ninja").read_text()
         output = bare(*on_virtual(moved, "gfx1100"), build / "everything").stdout
-    assert output.splitlines() == [f"{part}: right" for part in PARTS]
+    assert output.splitlines() == [f"{part}: right" for part in PARTS.split()]
