@@ -47,7 +47,7 @@ libraries:
     debian: {rocsolver: librocsolver0, rocsolver_dev: librocsolver-dev, fmt: libfmt11}
     # Debian's 6.4 has code for generic targets such as gfx11-generic, which a pack cannot hold.
     rocm: ">=7"
-    kernels: {origin: rocblas_from, needs: rocblas, license: BSD-2-Clause AND BSD-3-Clause AND MIT}
+    kernels: {origin: rocblas_from, needs: rocblas, recipe: rocsolver-kernels}
   hipsolver:
     title: hipSOLVER
     debian: {hipsolver: libhipsolver1, hipsolver_dev: libhipsolver-dev}

@@ -1,0 +1,151 @@
+// Stands in for three of rocSOLVER's imports, and keeps its kernels with races from running in more
+// than one wave. See docs/races.md.
+
+#include <dlfcn.h>
+#include <hip/hip_runtime_api.h>
+#include <hip_kernel_loader.h>
+#include <rocblas/rocblas.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+#include <unordered_map>
+
+#define EXPORT extern "C" __attribute__((visibility("default")))
+
+extern "C" void __hipRegisterFunction(void **unit, const void *kernel, char *function, const char *name,
+                                      unsigned limit, void *thread, void *block, void *block_size, void *grid_size,
+                                      int *wave_size);
+
+namespace {
+
+// The version whose workspaces our kernels are known to fit, as its names start.
+constexpr char version[] = "_ZN9rocsolver6v33200L";
+
+enum Remedy {
+    our_kernel,
+    // rocSOLVER has a kernel for each number of columns, with a thread for each. Ours is told the number.
+    our_kernel_for_any_columns,
+    // Its own kernel works with any number of threads.
+    one_wave,
+};
+
+struct Race {
+    const char *kernel;
+    Remedy remedy = our_kernel;
+    // Of rocSOLVER's kernel, if ours takes one more.
+    int arguments = 0;
+    bool seen = false;
+};
+
+Race races[] = {
+    {"potf2_kernel_small"},
+    {"getri_kernel_small", our_kernel_for_any_columns, 10},
+    {"sytf2_kernel_upper"},
+    {"sytf2_kernel_lower"},
+    {"sytrf_kernel_upper"},
+    {"sytrf_kernel_lower"},
+    {"lasyf_kernel_upper"},
+    {"lasyf_kernel_lower"},
+    {"stein_kernel"},
+    {"syevj_small_kernel"},
+    {"stedc_solve_kernel", one_wave},
+};
+
+struct Mend {
+    const Race *race;
+    const void *ours;
+    int columns;
+};
+
+// By rocSOLVER's kernel. Only its constructors write to this, and a destructor may still launch.
+auto &mends = *new std::unordered_map<const void *, Mend>;
+
+[[noreturn]] void refuse(const char *cause, const char *kernel) {
+    std::fprintf(stderr, "%s %s.\nFix: compare this rocSOLVER's source with docs/races.md, and update "
+                         "packages/rocsolver-mends.\n", cause, kernel);
+    std::exit(1);
+}
+
+void *own_library() {
+    Dl_info self;
+    dladdr(races, &self);
+    return dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD);
+}
+
+// `name` is mangled, so ours is found only if every type in its signature is the same.
+Mend mend_for(const Race &race, const char *name, const char *signature) {
+    Mend mend{&race, nullptr, 0};
+    if (race.remedy == one_wave) return mend;
+    std::string ours = "_ZN9rocsolver6mended" + std::to_string(strlen(race.kernel)) + race.kernel;
+    if (race.remedy == our_kernel_for_any_columns) {
+        char *rest;
+        mend.columns = std::strtol(signature + strlen("ILi"), &rest, 10);
+        ours += std::string("ILi0") + rest + "i";
+    } else {
+        ours += signature;
+    }
+    static void *const library = own_library();
+    if (!(mend.ours = dlsym(library, ours.c_str()))) refuse("Nothing replaces rocSOLVER's kernel", name);
+    return mend;
+}
+
+} // namespace
+
+EXPORT void rocsolver_mends_register(void **unit, const void *kernel, char *function, const char *name,
+                                     unsigned limit, void *thread, void *block, void *block_size, void *grid_size,
+                                     int *wave_size) {
+    if (!strncmp(name, version, strlen(version))) {
+        char *plain;
+        const size_t length = std::strtoul(name + strlen(version), &plain, 10);
+        for (Race &race : races)
+            if (!strncmp(plain, race.kernel, length) && !race.kernel[length]) {
+                mends[kernel] = mend_for(race, name, plain + length);
+                race.seen = true;
+            }
+    }
+    __hipRegisterFunction(unit, kernel, function, name, limit, thread, block, block_size, grid_size, wave_size);
+}
+
+// For the build, once rocSOLVER is loaded.
+EXPORT void rocsolver_mends_check() {
+    for (const Race &race : races)
+        if (!race.seen) refuse("rocSOLVER is of an unknown version, or no longer has", race.kernel);
+}
+
+// rocSOLVER has no handle of its own, and never asks whether a launch worked. But each routine asks
+// this before it computes, and returns no success if only the workspace's size is wanted.
+EXPORT bool rocsolver_mends_is_size_query(rocblas_handle handle) {
+    if (rocblas_is_device_memory_size_query(handle)) return true;
+    int device;
+    if (hipGetDevice(&device) != hipSuccess) return false;
+    const char *problem = hip_kernel_loader_problem(__builtin_return_address(0), device);
+    if (!problem) problem = hip_kernel_loader_problem(races, device);
+    static std::atomic<bool> reported[128];
+    if (problem && !reported[device % std::size(reported)].exchange(true)) std::fprintf(stderr, "%s\n", problem);
+    return problem;
+}
+
+EXPORT hipError_t rocsolver_mends_launch(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                         size_t shared, hipStream_t stream) {
+    const auto found = mends.find(kernel);
+    if (found == mends.end()) return hipLaunchKernel(kernel, grid, block, arguments, shared, stream);
+
+    Mend mend = found->second;
+    // No wave is smaller, should HIP not tell.
+    int device, lanes = 32;
+    if (hipGetDevice(&device) == hipSuccess) (void)hipDeviceGetAttribute(&lanes, hipDeviceAttributeWarpSize, device);
+    void *longer[16];
+    if ((mend.columns ? mend.columns : int(block.x * block.y * block.z)) > lanes) {
+        if (mend.ours) kernel = mend.ours;
+        else block = dim3(lanes);
+        if (mend.columns) {
+            *std::copy_n(arguments, mend.race->arguments, longer) = &mend.columns;
+            arguments = longer;
+        }
+    }
+    return hipLaunchKernel(kernel, grid, block, arguments, shared, stream);
+}
