@@ -7,6 +7,8 @@ package:
 
 source:
   - path: ../../packages/vgpu
+  - path: ../shared/launcher.sh
+  - path: ../shared/install_launcher.sh
   - path: ../../LICENSE
 
 build:

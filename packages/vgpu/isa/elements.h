@@ -23,6 +23,8 @@ struct Float8 {
 };
 using Fp8 = Float8<3>;
 using Bf8 = Float8<2>;
+// A float of whose fraction only ten bits count.
+enum XFloat : u32 {};
 
 template <class T>
 constexpr bool kIsFloat8 = std::is_same_v<T, Fp8> || std::is_same_v<T, Bf8>;
@@ -45,6 +47,11 @@ auto read_element(const Wave& wave, const Operand& operand, unsigned index) {
     const Float8Format& format = Float8Format::of(wave, T::kFraction);
     Lanes<float> values;
     each_lane(wave.lanes, [&](size_t lane) { values[lane] = format.widened(read[lane]); });
+    return values;
+  } else if constexpr (std::is_same_v<T, XFloat>) {
+    Lanes<float> values;
+    each_lane(wave.lanes,
+              [&](size_t lane) { values[lane] = bit_cast<float>(read[lane] & ~0x1fff); });
     return values;
   } else {
     return read;

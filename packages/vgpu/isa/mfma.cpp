@@ -111,6 +111,7 @@ void add_mfma(Table& t) {
   const Shapes eight = {{32, 16, 1}, {16, 32, 1}};
   add_shapes<double, double>(t, "f64", {{16, 4, 1}, {4, 4, 4}});
   add_shapes<float, float>(t, "f32", one);
+  add_shapes<float, XFloat>(t, "xf32", {{32, 4, 1}, {16, 8, 1}});
   add_shapes<float, Half>(t, "f16", four);
   add_shapes<float, BFloat>(t, "bf16", two);
   add_shapes<float, BFloat>(t, "bf16", four, "_1k");

@@ -65,6 +65,10 @@ def test_8_bit_floats_are_converted_as_hip_does_on_the_cpu(vgpu, compile_hip, gf
     assert_all_right(vgpu(f"--gfx {gfx}", compile_hip("float8", WITH_FLOAT8)))
 
 
+def test_loads_from_a_buffer_give_zeros_beyond_its_end(vgpu, compile_hip):
+    assert_all_right(vgpu("--gfx gfx90a", compile_hip("buffers", ["gfx90a"])))
+
+
 def test_sines_of_doubles_of_any_size_are_right(vgpu, compile_hip):
     assert_all_right(vgpu("--gfx gfx1100", compile_hip("angles", ["gfx1100"])))
 

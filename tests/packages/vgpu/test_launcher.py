@@ -149,6 +149,7 @@ def test_works_from_an_awkward_path_with_files_linked_into_a_cache(stack, tmp_pa
     (cache / "bin").mkdir()
     shutil.copy(stack / "bin/rocm-vgpu", cache / "bin")
     shutil.copytree(cache, prefix, copy_function=os.symlink)
+    (prefix / "conda-meta").mkdir()
     (prefix / "bin/python").symlink_to(stack / "bin/python")
     (tmp_path / "shortcut").symlink_to(prefix / "bin/rocm-vgpu")
 

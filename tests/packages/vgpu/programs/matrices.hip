@@ -160,6 +160,13 @@ __global__ void multiply(Problem* p) {
                                                            as<i64>(EIGHT(y, long_column, true)),   \
                                                            c, 0, 0, 0));
   EACH_MIX(MIX)
+  // The low bits of these fractions must be cut off.
+  const auto padded = [](const float* values) {
+    return gather<Vector<float>>([&](int n) { return as<float>(as<u32>(values[n]) | 0x1fff); });
+  };
+  const auto half = __builtin_amdgcn_mfma_f32_16x16x8_xf32(padded(row), padded(column), c, 0, 0, 0);
+  store(9,
+        __builtin_amdgcn_mfma_f32_16x16x8_xf32(padded(row + 2), padded(column + 2), half, 0, 0, 0));
 #endif
 #endif
 }
