@@ -350,6 +350,13 @@ rocm:
         path: pool/main/h/hipsolver/libhipsolver1_7.2.4-1~exp1_amd64.deb
         size: 71092
         sha256: 140196e1838b17f7503cd7415e74dbc0074629b471b61590ebd22fc677b68c86
+      hipsolver_fortran:
+        package: libhipsolver-fortran1
+        version: 7.2.4-1~exp1
+        suite: experimental
+        path: pool/main/h/hipsolver/libhipsolver-fortran1_7.2.4-1~exp1_amd64.deb
+        size: 10568
+        sha256: e6651213d1fe9560727a3a2bd522fd172ce3b6aed6a47295b24683172604a515
       hipsolver_dev:
         package: libhipsolver-dev
         version: 7.2.4-1~exp1

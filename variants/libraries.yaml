@@ -50,7 +50,7 @@ libraries:
     kernels: {origin: rocblas_from, needs: rocblas, recipe: rocsolver-kernels}
   hipsolver:
     title: hipSOLVER
-    debian: {hipsolver: libhipsolver1, hipsolver_dev: libhipsolver-dev}
+    debian: {hipsolver: libhipsolver1, hipsolver_fortran: libhipsolver-fortran1, hipsolver_dev: libhipsolver-dev}
     rocm: ">=7"
   rocsparse:
     title: rocSPARSE

@@ -309,3 +309,7 @@ hipblaslt_tests_data_version:
   - "7.2.4"
 hipblaslt_tests_data_sha256:
   - 50b16136130e2c50de40b379df1d0200e476f48354801bb8a48cf48931ba1df3
+hipsolver_fortran_version:
+  - "7.2.4"
+hipsolver_fortran_sha256:
+  - e6651213d1fe9560727a3a2bd522fd172ce3b6aed6a47295b24683172604a515

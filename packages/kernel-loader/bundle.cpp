@@ -15,7 +15,7 @@ template <class Value> std::string bytes_of(const Value &value) {
 
 std::string zstd_frame(const std::string &content) {
     std::string frame(ZSTD_compressBound(content.size()), '\0');
-    frame.resize(ZSTD_compress(frame.data(), frame.size(), content.data(), content.size(), 1));
+    frame.resize(ZSTD_compress(frame.data(), frame.size(), content.data(), content.size(), ZSTD_minCLevel()));
     return frame;
 }
 

@@ -88,14 +88,22 @@ const char *hip_kernel_loader_problem(const void *address, int device) {
 EXPORT void **hip_kernel_loader_register(const UnitWrapper *unit) {
     auto descriptor = reinterpret_cast<const Descriptor *>(reinterpret_cast<const char *>(unit) +
                                                            unit->distance_to_descriptor);
-    Process process;
-    const Library &caller = process.holder(unit);
-    if (descriptor->format != pack_format) {
-        std::fprintf(stderr, "%s was split for another kernel loader.\nFix: conda update --all\n",
-                     caller.path.c_str());
-        std::abort();
+    // A library's constructors register each of its units once, and finding it is slow.
+    static const Descriptor *loading;
+    static SplitLibrary *library;
+    static uint32_t units_left;
+    if (descriptor != loading || !units_left) {
+        Process process;
+        const Library &caller = process.holder(unit);
+        if (descriptor->format != pack_format) {
+            std::fprintf(stderr, "%s was split for another kernel loader.\nFix: conda update --all\n",
+                         caller.path.c_str());
+            std::abort();
+        }
+        loading = descriptor, library = open_library(caller, *descriptor), units_left = descriptor->unit_count;
     }
-    return __hipRegisterFatBinary(&open_library(caller, *descriptor)->fat_binaries[unit->unit]);
+    units_left--;
+    return __hipRegisterFatBinary(&library->fat_binaries[unit->unit]);
 }
 
 // A GPU may be refused beside another of the same target, for which HIP has the code.

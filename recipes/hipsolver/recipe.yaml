@@ -7,13 +7,16 @@ source:
     sha256: ${{ hipsolver_sha256 }}
   - url: file://${{ cache }}/downloads/${{ hipsolver_dev_sha256 }}
     sha256: ${{ hipsolver_dev_sha256 }}
+  # The CMake config insists on it.
+  - url: file://${{ cache }}/downloads/${{ hipsolver_fortran_sha256 }}
+    sha256: ${{ hipsolver_fortran_sha256 }}
 
 build:
   number: ${{ build_number | int + 0 }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     - repack repackage
-    - repack self-test --binaries "lib/libhipsolver.so.?"
+    - repack self-test --binaries "lib/libhipsolver*.so.?"
   dynamic_linking:
     # repack has set the rpath, and a second pass can corrupt what it edited.
     binary_relocation: false

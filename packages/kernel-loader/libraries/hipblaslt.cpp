@@ -1,9 +1,11 @@
 // hipBLASLt embeds no device code. All its kernels are in files, and it crashes if one is missing.
 
+#include <hip/hip_runtime_api.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <fstream>
+#include <stdexcept>
 
 #include "loader.h"
 #include "manifest.h"
@@ -35,6 +37,17 @@ bool has_8_bit_floats(const SplitLibrary &library, const std::string &gfx) {
 EXPORT void hip_kernel_loader_on_hipblaslt_load() {
     rocm_compat_bind(CALLER);
     open_library(Process().holder(CALLER), hipblaslt);
+}
+
+// Making a handle starts with this. An exception becomes its status, where an error ends the process.
+EXPORT hipError_t hip_kernel_loader_hipblaslt_malloc(void **memory, size_t size) {
+    if (!can_launch(CALLER)) throw std::runtime_error("the GPU cannot be used, for the reason above");
+    return hipMalloc(memory, size);
+}
+
+// For its softmax and the like, which take no handle.
+EXPORT hipError_t hip_kernel_loader_load_file(hipModule_t *module, const char *path) {
+    return can_launch(CALLER) ? hipModuleLoad(module, path) : hipErrorNoBinaryForGpu;
 }
 
 // Stands in for the constructor through which it opens each of its files.

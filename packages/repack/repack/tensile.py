@@ -31,7 +31,8 @@ REDIRECTS = {
 # The same for packages/kernel-loader/libraries/hipblaslt.cpp.
 HIPBLASLT_REDIRECTS = {
     ON_LOAD: "hip_kernel_loader_on_hipblaslt_load",
-    "hipGetDevicePropertiesR0600": "hip_kernel_loader_origin",
+    "hipMalloc": "hip_kernel_loader_hipblaslt_malloc",
+    "hipModuleLoad": "hip_kernel_loader_load_file",
     _IFSTREAM_OF_STRING: "hip_kernel_loader_open_hipblaslt_stream",
 }
 
