@@ -1,5 +1,6 @@
 #include "manifest.h"
 
+#include <algorithm>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
@@ -33,4 +34,12 @@ std::string first_fault(const std::string &prefix, const std::string &path) {
 std::string manifest_problem(const std::string &prefix, const std::string &package) {
     std::string fault = first_fault(prefix, manifest_path(prefix, package));
     return fault.empty() ? "" : fault + reinstall(package);
+}
+
+bool is_never_built(const std::string &prefix, const std::string &package, const std::string &gfx) try {
+    const auto row = nlohmann::json::parse(MappedFile(manifest_path(prefix, package)).content).at("library");
+    const std::vector<std::string> only = row.at("kernels").at("only");
+    return !only.empty() && !std::count(only.begin(), only.end(), gfx);
+} catch (const nlohmann::json::exception &) {
+    return false;
 }

@@ -14,3 +14,6 @@ inline std::string reinstall(const std::string &package) {
 
 // The first file that is missing or damaged, as a cause and a fix, or an empty text.
 std::string manifest_problem(const std::string &prefix, const std::string &package);
+
+// Whether the manifest of a library's own package says that nobody builds its kernels for `gfx`.
+bool is_never_built(const std::string &prefix, const std::string &package, const std::string &gfx);

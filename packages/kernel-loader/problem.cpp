@@ -79,6 +79,9 @@ std::string library_problem(const SplitLibrary &library, const hipDeviceProp_t &
     if (!was_read) {
         if (!access(manifest_path(library.prefix(), package + "-" + gfx).c_str(), F_OK))
             return "The kernel file " + library.pack_path(gfx) + " is missing" + reinstall(package + "-" + gfx);
+        if (is_never_built(library.prefix(), package, gfx))
+            return gfx + " (" + name + ") cannot run " + library.descriptor.library + ": there is no " + package + "-" +
+                   gfx + ".\nFix: use another library on this GPU";
         return gfx + " (" + name + ") has no kernels for " + library.descriptor.library +
                " in this environment.\nFix: " + installing(library, gfx);
     }

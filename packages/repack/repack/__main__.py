@@ -10,6 +10,7 @@ from repack import (
     comgr_cache,
     debian,
     floors,
+    hipblaslt,
     kernel_pack,
     notice,
     pci_ids,
@@ -224,8 +225,7 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
             shared = f"{package}-common" if args.tensile else ""
             return split.split(library, prefix, package, install, args.source_id, stand_ins, shared)
         case "hipblaslt":
-            tensile.write_no_solutions(prefix)
-            return split.tie_to_loader(library, prefix, tensile.HIPBLASLT_REDIRECTS)
+            return hipblaslt.guard(library, prefix, read_kernels()["lacking"])
         case _:
             code, relabel = args.device_code, _relabel(args)
             pack = kernel_pack.write_pack(

@@ -7,14 +7,13 @@ from typing import Any
 import msgpack
 
 from repack import RepackError
-from repack.floors import ON_LOAD
 from repack.relabel import Relabel
 
 _INDEX = "TensileLibrary_lazy_{}.dat"
 # Its tuned SGEMM overwrites registers that it still needs, when only A is transposed.
 _WRONG_WHEN_TUNED = "gfx803"
 
-_IFSTREAM_OF_STRING = (
+IFSTREAM_OF_STRING = (
     "_ZNSt14basic_ifstreamIcSt11char_traitsIcEEC1ERKNSt7__cxx1112basic_stringIcS1_SaIcEEE"
     "St13_Ios_Openmode"
 )
@@ -26,21 +25,8 @@ REDIRECTS = {
     "abort": "hip_kernel_loader_abort",
     "access": "hip_kernel_loader_access",
     "glob": "hip_kernel_loader_glob",
-    _IFSTREAM_OF_STRING: "hip_kernel_loader_open_stream",
+    IFSTREAM_OF_STRING: "hip_kernel_loader_open_stream",
 }
-# The same for packages/kernel-loader/libraries/hipblaslt.cpp.
-HIPBLASLT_REDIRECTS = {
-    ON_LOAD: "hip_kernel_loader_on_hipblaslt_load",
-    "hipMalloc": "hip_kernel_loader_hipblaslt_malloc",
-    "hipModuleLoad": "hip_kernel_loader_load_file",
-    _IFSTREAM_OF_STRING: "hip_kernel_loader_open_hipblaslt_stream",
-}
-
-
-def write_no_solutions(prefix: Path) -> None:
-    """What hipBLASLt is given in place of a file that is not installed."""
-    empty = {"solutions": [], "library": {"type": "Problem", "rows": []}}
-    (prefix / "lib/hipblaslt/library/no-solutions.dat").write_bytes(msgpack.packb(empty))
 
 
 def _never_preloaded(node: Any) -> Any:

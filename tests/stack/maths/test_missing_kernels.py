@@ -56,3 +56,31 @@ def test_hipblaslt_takes_no_other_installs_files(maths, tmp_path):
 @pytest.mark.parametrize("home", [{}, {"HOME": "/nonexistent"}, {"HOME": "/proc"}])
 def test_rocfft_needs_no_home(maths, home):
     assert one_call(maths, "gfx1100", "rocfft", **home).stdout == "FAULTS []\n"
+
+
+CALLS = """
+import ctypes, glob, sys
+def library(name): return ctypes.CDLL(*glob.glob(f"{sys.prefix}/lib/lib{name}.so.?"))
+blas, handle, data = library("hipblas"), ctypes.c_void_p(), ctypes.c_void_p()
+blas.hipMalloc(ctypes.byref(data), ctypes.c_size_t(64))
+"""
+
+
+def status_of(prefix, gfx, call):
+    script = f"{CALLS}print('STATUS', {call})"
+    return bare(*on_virtual(prefix, gfx), prefix / "bin/python", "-c", script).stdout
+
+
+def test_hipblaslt_says_that_a_target_has_no_package_even_to_a_call_with_no_handle(maths):
+    softmax = "library('hipblaslt').hipblasltExtSoftmax(0, 4, 4, 1, data, data, None)"
+    output = status_of(maths, "gfx1030", softmax)
+    assert "there is no hipblaslt-gfx1030" in output and "STATUS 6" in output
+
+
+@pytest.mark.parametrize("removed", ["lib/librocsolver.so*", "lib/hip-kernels/*/librocsolver.pack"])
+def test_the_lapack_functions_of_hipblas_name_what_is_missing(scratch, removed):
+    for file in (*scratch.glob(removed), *scratch.glob("share/*/manifests/rocsolver-*")):
+        file.unlink()
+    getrf = "blas.hipblasSgetrf(handle, 2, data, 2, data, data)"
+    output = status_of(scratch, "gfx1100", f"blas.hipblasCreate(ctypes.byref(handle)) or {getrf}")
+    assert "Fix: conda install rocsolver-" in output and "STATUS 0" not in output

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from rocm_stack.config.derived.examples import example_files
@@ -78,7 +78,7 @@ def _contents(variants: Variants) -> dict[str, str]:
             for rocm in each.rocm
         },
         **{
-            f"recipes/{each.name}/library.json": _row(each)
+            f"recipes/{each.name}/library.json": _row(each, targets)
             for each in libraries
             if each.kind in ("library", "extra")
         },
@@ -110,13 +110,15 @@ def _keys(keys: Mapping[str, str]) -> str:
     return f"# Derived from variants/; do not edit.\n{lines}"
 
 
-def _row(library: Library) -> str:
+def _row(library: Library, targets: Iterable[str]) -> str:
     """What repack puts into the library and its manifest."""
     name = next(iter(library.debs), library.name)
     row: dict[str, object] = {"title": library.title, "file": f"lib{name}"}
     if kernels := library.kernels:
+        lacking = [name for name in targets if kernels.only and name not in kernels.only]
         row["kernels"] = {
             **{key: vars(kernels)[key] for key in ("package", "install", "origin", "only")},
+            **({"lacking": lacking} if lacking else {}),
             "self_test": library.self_test,
         }
     return json.dumps(row, indent=1) + "\n"
