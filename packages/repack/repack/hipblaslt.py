@@ -23,7 +23,7 @@ def guard(library: Path, prefix: Path, lacking: Iterable[str]) -> list[str]:
     """Returns the edits."""
     folder = prefix / "lib/hipblaslt/library"
     (folder / "no-solutions.dat").write_bytes(msgpack.packb(_NO_SOLUTIONS))
-    # Its softmax aborts on a target with no entry. With one, it gets as far as the loader's refusal.
+    # Its softmax aborts on a target with no entry. With one, the loader gets to refuse it.
     file = folder / "hipblasltExtOpLibrary.dat"
     index = msgpack.unpackb(file.read_bytes())
     file.write_bytes(msgpack.packb(dict.fromkeys(lacking, index[min(index)]) | index))
