@@ -41,15 +41,17 @@ def _function(address: str, vendor: int, device: int, kind: int) -> Tree:
 
 
 def _binding(address: str, gpu: Gpu) -> Tree:
-    folder, render = f"{_ROOT}/{address}", f"renderD{gpu.render_minor}"
-    vram = gpu.target.vram_bytes
-    return {
+    folder, vram = f"{_ROOT}/{address}", gpu.target.vram_bytes
+    tree: Tree = {
         "/sys/module/amdgpu/initstate": "live\n",
         f"{_DRIVER}/{address}": Link(folder),
         f"{folder}/driver": Link(_DRIVER),
         f"{folder}/mem_info_vram_total": f"{vram}\n",
         f"{folder}/mem_info_vram_used": f"{vram if 'memory-full' in gpu.faults else 0}\n",
-        f"{folder}/drm/{render}/dev": f"226:{gpu.render_minor}\n",
-        f"{folder}/drm/{render}/device": Link(folder),
-        f"/sys/class/drm/{render}": Link(f"{folder}/drm/{render}"),
     }
+    for kind, minor in (("card", gpu.index), ("renderD", gpu.render_minor)):
+        node = f"{folder}/drm/{kind}{minor}"
+        tree[f"{node}/dev"] = f"226:{minor}\n"
+        tree[f"{node}/device"] = Link(folder)
+        tree[f"/sys/class/drm/{kind}{minor}"] = Link(node)
+    return tree

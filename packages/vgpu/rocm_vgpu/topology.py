@@ -55,6 +55,7 @@ def _gpu_node(number: int, gpu: Gpu, peers: Sequence[int]) -> dict[str, str]:
         "location_id": gpu.bus << 8,
         "domain": 0,
         "drm_render_minor": gpu.render_minor,
+        "hive_id": 0,
         "unique_id": gpu.gpu_id,
         "max_slots_scratch_cu": 32,
         "max_engine_clk_fcompute": 2000,
@@ -130,6 +131,8 @@ def _link(source: int, destination: int, weight: int) -> Properties:
         "node_from": source,
         "node_to": destination,
         "weight": weight,
+        "min_bandwidth": 0,
+        "max_bandwidth": 0,
         "flags": 1,  # enabled
     }
 

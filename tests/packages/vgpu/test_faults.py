@@ -23,7 +23,10 @@ DEVICES = {"kfd": "opens", "renderD128": "opens", "renderD129": "opens"}
 HEALTHY = {
     "devices": DEVICES,
     "pci": PCI,
-    "drm": {"renderD128": "0000:03:00.0", "renderD129": "0000:04:00.0"},
+    "drm": {
+        **dict.fromkeys(["card0", "renderD128"], "0000:03:00.0"),
+        **dict.fromkeys(["card1", "renderD129"], "0000:04:00.0"),
+    },
     "names": ["navy_flounder", "ip discovery"],
     "driver": [True, True],
     "container": [],
