@@ -101,7 +101,15 @@ def _check(bench: Bench, device: Device, name: str, choice: Choice, lacking: lis
     home = bench.installation.prefix / _FOLDER / name
     routines = "|".join(map(fnmatch.translate, choice.routines))
     job = Job(
-        name, device.target, home, choice.share, choice.seed, routines, lacking, bench.timeout
+        name,
+        device.target,
+        home,
+        choice.share,
+        choice.seed,
+        routines,
+        lacking,
+        bench.timeout,
+        device.is_virtual,
     )
     step = Step(f"running {title}'s tests", _run, (job,), fact="counts")
     (reply,) = ask_workers(

@@ -37,7 +37,7 @@ def sample(file: BufferedIOBase, layout: Layout, most: int, seed: int) -> Sample
     fields = struct.Struct(f"<{layout.fields}{layout.size - struct.calcsize(f'<{layout.fields}')}x")
     describe, chance = cache(layout.describe), random.Random(seed).random
     counts: Counter[Case] = Counter()
-    best: dict[str, tuple[tuple[float, bool], list[tuple[float, bytes, Case]]]] = {}
+    best: dict[str, tuple[float, list[tuple[float, bytes, Case]]]] = {}
     while block := file.read(layout.size * _RECORDS_AT_ONCE):
         if len(block) % layout.size:
             raise ValueError("its last record is cut short")

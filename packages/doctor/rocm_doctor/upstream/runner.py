@@ -13,6 +13,7 @@ from typing import NamedTuple
 from rocm_doctor.upstream import gtest, records
 from rocm_doctor.upstream.cases import (
     ABANDONED,
+    LARGE,
     NO_KERNELS,
     NO_WORK,
     SKIPPED,
@@ -45,6 +46,7 @@ class Job(NamedTuple):
     routines: str  # A pattern; the others are as if they were not there.
     lacking: Collection[str]  # Of the suite's `also`.
     patience: float
+    is_virtual: bool = False
 
 
 class _Test(NamedTuple):
@@ -85,12 +87,11 @@ class _Run:
             drawn: dict[Path, list[_Test]] = defaultdict(list)
             for routine, queue in queues.items():
                 count = max(self.job.share - self.computed[routine], 0) * draws
+                small = sum(test.case.rank() == 1 for test in queue[:count])
+                # Larger ones are only for reaching a routine at all.
+                count = min(count, small + (0 if self.computed[routine] else min(draws, 2)))
                 for test in queue[:count]:
-                    # A routine that has been reached is not worth a larger case.
-                    if test.case.size <= 1 or not self.computed[routine]:
-                        drawn[test.program].append(test)
-                    else:
-                        self.tally.leave_out(test.case, test.case.why_not_run())
+                    drawn[test.program].append(test)
                 del queue[:count]
             for program, tests in drawn.items():
                 self._execute(program, {test.name: test.case for test in tests})
@@ -102,6 +103,8 @@ class _Run:
     def _judged(self, case: Case) -> Case | None:
         if not re.match(self.job.routines, case.routine, re.IGNORECASE):
             return None
+        if self.job.is_virtual and self.suite.slow and re.match(self.suite.slow, case.routine):
+            case = case._replace(left_out=case.left_out or LARGE)
         lacks = any(re.match(self.suite.also[name], case.routine) for name in self.job.lacking)
         return case._replace(left_out=NO_KERNELS) if lacks and not case.left_out else case
 

@@ -16,6 +16,7 @@ class Suite(NamedTuple):
     describe: Callable[[Listed], Case]
     kernels: Sequence[str]  # The packages that it needs, less the target.
     also: Mapping[str, str] = {}  # More of those, and a pattern for the routines that need each.
+    slow: str | None = None  # A pattern for routines whose every case takes a virtual GPU too long.
     layout: Layout | None = None
     # In these, {data} is the data file and {scratch} its folder, and {home} is the suite's folder.
     arguments: Sequence[str] = ()
@@ -27,7 +28,7 @@ _CATEGORIES: dict[str, str | None] = dict.fromkeys(("quick", "quickly", "pre_che
 _CATEGORIES |= dict.fromkeys(("nightly", "stress", "stress_trtri"), LARGE)
 _HOST_ONLY = re.compile(
     r"bad_arg|set_get_|_descr$|^aux_|^(logging|ostream_threadsafety|helper_utilities|copy_info)$"
-    r"|auxiliary|^rocroller|^checkin_misc|Failure|Invalid"
+    r"|auxiliary|_operators$|^rocroller|^checkin_misc|Failure|Invalid"
 )
 
 
@@ -42,9 +43,9 @@ def _numbers(text: str) -> list[int]:
 
 
 def _case(routine: str, size: float, sides: Sequence[int] = (), why: str | None = None) -> Case:
-    if _HOST_ONLY.search(routine) or min(sides, default=1) < 1:
-        why = NO_WORK
-    return Case(routine, max(size, 1), why, 1 in sides)
+    if _HOST_ONLY.search(routine):
+        return Case("", left_out=NO_WORK)
+    return Case(routine, max(size, 1), why if min(sides, default=1) > 0 else NO_WORK, 1 in sides)
 
 
 def _of_record(listed: Listed) -> Case:
@@ -53,29 +54,40 @@ def _of_record(listed: Listed) -> Case:
     return _case(function[1] if function else listed.group.rpartition("/")[2], 1)
 
 
-# BLAS. A size that a routine does not use is 128 in its records.
-
 _ON_VECTORS = re.compile(r"(asum|axpy|copy|dotc?|iam..|nrm2|rot[gm]*|scal|swap)(_|$)")
 
 
-def _blas(function: bytes, category: bytes, sides: Sequence[int], *steps: int, batch: int) -> Case:
-    routine, longest = _text(function), max(map(abs, (*sides, *steps)))
-    size = longest / 20_000 if _ON_VECTORS.match(routine) else (longest / 130) ** 2
-    why = _CATEGORIES.get(_text(category), UNAVAILABLE)
+def _blas(
+    names: Sequence[bytes], sides: Sequence[int], steps: Sequence[int], batch: int, alpha: float
+) -> Case:
+    """The steps are lda and the like."""
+    (routine, category), longest = map(_text, names), max(map(abs, (*sides, *steps)))
+    on_vectors = _ON_VECTORS.match(routine)
+    size = longest / 20_000 if on_vectors else (longest / 130) ** 2
+    is_empty = "batched" in routine and batch < 1
+    why = NO_WORK if is_empty else _CATEGORIES.get(category, UNAVAILABLE)
     if routine.endswith("_get_solutions"):  # It runs every kernel that fits.
         why = why or LARGE
-    return _case(routine, size * max(batch / 3, 1), sides, why if batch > 0 else NO_WORK)
+    case = _case(routine, size * max(batch / 3, 1), sides, why)
+    # Most with so short an lda are there to be refused.
+    is_short = not on_vectors and 0 < steps[0] < min(sides, default=0)
+    return case._replace(is_slight=case.is_slight or is_short or alpha == 0)
 
 
-def _rocblas(_: str, function: bytes, category: bytes, m: int, n: int, k: int, *rest: int) -> Case:
-    *steps, batch, devices = rest
-    case = _blas(function, category, (m, n, k), *steps, batch=batch)
+def _rocblas(_: str, function: bytes, category: bytes, alpha: float, *numbers: int) -> Case:
+    """A size that a routine does not use is 128."""
+    *steps, batch, devices = numbers[3:]
+    case = _blas((function, category), numbers[:3], steps, batch, alpha)
     return case._replace(left_out=case.left_out or UNAVAILABLE) if devices > 1 else case
 
 
-def _hipblas(_: str, m: int, n: int, k: int, *rest: Any) -> Case:
-    *steps, batch, function, category = rest
-    return _blas(function, category, (m, n, k), *steps, batch=batch)
+def _hipblas(_: str, *fields: Any) -> Case:
+    """A size that a routine does not use is -1, and so is a bad one."""
+    *steps, alpha, batch, function, category = fields[3:]
+    sides = [side for side in fields[:3] if side != -1]
+    case = _blas((function, category), sides, steps, batch, alpha)
+    is_bad = -1 in steps[:4] or not (sides or function.startswith((b"rotg", b"rotmg")))
+    return case._replace(left_out=NO_WORK) if is_bad else case
 
 
 # hipBLASLt has one function, so its features stand for routines.
@@ -107,7 +119,7 @@ def _hipblaslt_listed(listed: Listed) -> Case:
     routine = listed.group.rpartition("/")[2].removesuffix("Test")
     test, _, index = listed.test.partition("/")
     if not index or "Failure" in test:
-        return Case(routine, left_out=NO_WORK)
+        return Case("", left_out=NO_WORK)
     # Each AMax has three sizes, which are shown as bytes.
     size = (
         [1, 16, 1335][int(index) % 3] if "AMax" in routine else [*_numbers(listed.parameter), 1][0]
@@ -127,7 +139,9 @@ def _solver(listed: Listed) -> Case:
     why = NO_WORK if -1 in numbers else why
     if routine.startswith("CSR"):  # The others count a sparse matrix's entries.
         numbers = numbers[:1]
-    return _case(routine, max(numbers) / 50, numbers[:1], why)
+    case = _case(routine, max(numbers) / 50, numbers[:1], why)
+    # Its only small cases have an lda of 0.
+    return case._replace(is_slight=True) if routine == "LASWP" and 0 in numbers else case
 
 
 def _sparse(routine: str, sides: Sequence[int], block: int, why: str | None) -> Case:
@@ -176,7 +190,7 @@ def _fft(listed: Listed) -> Case:
     lengths = [int(length) for length in transform[2].split("_")]
     feature = re.search("hipfftw|callback|Stream|scaling", listed.group)
     routine = feature[0].lower() if feature else f"{transform[1]}_{len(lengths)}d"
-    return _case(routine, math.prod(lengths) * int(transform[3]) / 8192, lengths)
+    return _case(routine, math.prod(lengths) * int(transform[3]) / 1024, lengths)
 
 
 def _random(listed: Listed, slow: str) -> Case:
@@ -185,7 +199,7 @@ def _random(listed: Listed, slow: str) -> Case:
     computes = "parity" in test or re.search("_dist(_|$)|generate_|_test$", test)
     host = "_host" in test or ("_host_test" in listed.group and "parity" not in test)
     if not computes or host or re.search("neg_|_param|ordering|range|basic", listed.name):
-        return Case(test, left_out=NO_WORK)
+        return Case("", left_out=NO_WORK)
     if "hipgraph" in listed.group or "wrapper" in listed.group:
         test = "graphs" if "hipgraph" in listed.group else "C++"
     elif listed.group.startswith("rocrand_generate") and "parity" not in test:
@@ -213,7 +227,7 @@ SUITES = {
         "rocblas-test",
         _of_record,
         [_BLAS],
-        layout=Layout(576, "64s64x64s152x3q16x7q108xB", _rocblas),
+        layout=Layout(576, "64s64x64s64xd80x3q16x7q108xB", _rocblas),
         arguments=_DATA,
         variables={"ROCBLAS_TEST_NO_SIGACTION": "1"},
     ),
@@ -223,7 +237,8 @@ SUITES = {
         _of_record,
         [_BLAS],
         also={_SOLVER: "gels|geqrf|getr[fis]"},
-        layout=Layout(544, "3q32x4q24x2q144xq36x64s64x64s", _hipblas),
+        slow="(gels|geqrf|getr[fi]).*batched",
+        layout=Layout(544, "3q32x4q24x2q96xd40xq36x64s64x64s", _hipblas),
         arguments=_DATA,
         variables={"HIPBLAS_TEST_NO_SIGACTION": "1"},
     ),
