@@ -66,11 +66,8 @@ requirements:
     - rocsolver
     - rocsparse
     - roctx
-    # The results are compared with these libraries'.
     - fftw * nompi_*
-    - libopenblas
     - libsqlite
-    - llvm-openmp
   run:
     - _openmp_mutex
     - libgcc
@@ -78,6 +75,8 @@ requirements:
     - libgomp
     - libopenblas
     - libstdcxx
+    # Not under host, where its run export would replace GCC's OpenMP for the whole environment.
+    - llvm-openmp
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     - ${{ pin_subpackage("rocm-upstream-tests", exact=True) }}
