@@ -462,13 +462,6 @@ rocm:
         path: pool/main/r/rocthrust/librocthrust-dev_7.2.4-1~exp1_all.deb
         size: 417836
         sha256: 400afb0f869891dd527e5b16f59fc6aeb68182a3aa3da603f4f78f0e7c9d8c70
-      rocwmma:
-        package: librocwmma-dev
-        version: 7.2.4-1~exp1
-        suite: experimental
-        path: pool/main/r/rocwmma/librocwmma-dev_7.2.4-1~exp1_all.deb
-        size: 20068
-        sha256: 64deca9a74bf61b7b072f4d7790f7c0e4a18253ddc794c678d4ae58895028f1e
       smi:
         package: librocm-smi64-7
         version: 7.2.4-1~exp1

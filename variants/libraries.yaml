@@ -95,11 +95,6 @@ libraries:
     title: rocThrust
     kind: headers
     debian: {rocthrust: librocthrust-dev}
-  rocwmma:
-    title: rocWMMA
-    kind: headers
-    debian: {rocwmma: librocwmma-dev}
-    rocm: ">=7"
   rocm-smi:
     title: ROCm SMI
     kind: tool

@@ -221,10 +221,6 @@ rocthrust_version:
   - "7.2.4"
 rocthrust_sha256:
   - 400afb0f869891dd527e5b16f59fc6aeb68182a3aa3da603f4f78f0e7c9d8c70
-rocwmma_version:
-  - "7.2.4"
-rocwmma_sha256:
-  - 64deca9a74bf61b7b072f4d7790f7c0e4a18253ddc794c678d4ae58895028f1e
 smi_version:
   - "7.2.4"
 smi_sha256:

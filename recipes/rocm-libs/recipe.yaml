@@ -36,11 +36,11 @@ requirements:
     - rocprim
     - hipcub
     - rocthrust
-    - if: rocm_version in ["7.2"]
-      then: rocwmma
     # End of derived part.
   run:
     - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    - ${{ pin_subpackage("rocm-libs-" ~ gfx_target, upper_bound="x.x") }}
 
 tests:
   - package_contents:

@@ -42,7 +42,6 @@ requirements:
     - rocprim * ${{ ours }}
     - hipcub * ${{ ours }}
     - rocthrust * ${{ ours }}
-    - rocwmma * ${{ ours }}
     - rocm-smi * ${{ ours }}
     - rocm-upstream-tests * ${{ ours }}
     # End of derived part.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from user import activated, bare, on_virtual, scratch_copy
 
-PARTS = "hipSOLVER hipBLAS hipFFT hipSPARSE hipRAND hipBLASLt hipCUB rocThrust rocWMMA"
+PARTS = "hipSOLVER hipBLAS hipFFT hipSPARSE hipRAND hipBLASLt hipCUB rocThrust"
 
 
 def test_it_builds_with_no_flags_and_matches_the_cpu_after_a_move(maths, tmp_path):

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(everything CXX HIP)
 
 foreach(name rocblas rocsolver rocsparse rocfft rocrand hipblas hipsolver hipsparse hipfft hiprand
-        hipblaslt rocprim hipcub rocthrust rocwmma rocm_smi)
+        hipblaslt rocprim hipcub rocthrust rocm_smi)
   find_package(${name} REQUIRED)
 endforeach()
 
@@ -10,4 +10,4 @@ add_executable(everything libraries.cpp templates.hip)
 target_link_libraries(everything PRIVATE
   roc::rocblas roc::rocsolver roc::rocsparse roc::rocfft roc::rocrand roc::hipblas roc::hipsolver
   roc::hipsparse hip::hipfft hip::hiprand roc::hipblaslt roc::rocprim hip::hipcub roc::rocthrust
-  roc::rocwmma rocm_smi64)
+  rocm_smi64)
