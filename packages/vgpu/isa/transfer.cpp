@@ -23,10 +23,50 @@ void put(LanesOf lanes, const Places& places, size_t offset, const u32* words, u
   }
 }
 
+using TwoWords [[gnu::vector_size(8)]] = u32;
+using FourWords [[gnu::vector_size(16)]] = u32;
+
+// Kernels rely on another workgroup seeing all of an aligned access of 8 or 16 bytes, or none of
+// it. The host does the same for one access of its own, which `volatile` keeps in one piece.
+template <class Value>
+struct Wide {
+  static constexpr unsigned kWords = sizeof(Value) / 4;
+  struct [[gnu::packed]] Unaligned {
+    volatile Value value;
+  };
+
+  static void gather(Wave& wave, const Places& places, const Operand& target, unsigned first) {
+    const bool is_whole = wave.exec() == wave.all_lanes;
+    Lanes<u32> values[kWords];
+    u32* words[kWords];
+    for (unsigned n = 0; n < kWords; ++n)
+      words[n] = is_whole ? wave.vgpr(target, first + n) : values[n].data();
+    for (size_t lane = 0, lanes = wave.lanes; lane < lanes; ++lane) {
+      const Value value = reinterpret_cast<Unaligned*>(places[lane])->value;
+      for (unsigned n = 0; n < kWords; ++n) words[n][lane] = value[n];
+    }
+    for (unsigned n = 0; !is_whole && n < kWords; ++n)
+      wave.merge(wave.vgpr(target, first + n), values[n]);
+  }
+
+  static void scatter(const Wave& wave, const Places& places, const Operand& source,
+                      unsigned first) {
+    const u32* words[kWords];
+    for (unsigned n = 0; n < kWords; ++n) words[n] = wave.vgpr(source, first + n);
+    for (const unsigned lane : wave.active()) {
+      Value value{};
+      for (unsigned n = 0; n < kWords; ++n) value[n] = words[n][lane];
+      reinterpret_cast<Unaligned*>(places[lane])->value = value;
+    }
+  }
+};
+
 }  // namespace
 
 void gather(Wave& wave, const Places& places, const Width& width, unsigned bytes,
             const Operand& target, unsigned first) {
+  if (bytes == 8) return Wide<TwoWords>::gather(wave, places, target, first);
+  if (bytes == 16) return Wide<FourWords>::gather(wave, places, target, first);
   Lanes<u32> values;
   if (bytes >= 4) {
     const bool is_whole = wave.exec() == wave.all_lanes;
@@ -49,6 +89,8 @@ void gather(Wave& wave, const Places& places, const Width& width, unsigned bytes
 
 void scatter(const Wave& wave, const Places& places, const Width& width, unsigned bytes,
              const Operand& source, unsigned first) {
+  if (bytes == 8) return Wide<TwoWords>::scatter(wave, places, source, first);
+  if (bytes == 16) return Wide<FourWords>::scatter(wave, places, source, first);
   const auto part = bytes >= 4 ? put<u32> : bytes == 2 ? put<u16> : put<u8>;
   for (unsigned offset = 0; offset < bytes; offset += 4)
     part(wave.active(), places, offset, wave.vgpr(source, first + offset / 4), width.part.shift);

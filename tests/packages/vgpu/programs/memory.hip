@@ -81,6 +81,16 @@ __global__ void __launch_bounds__(kGroup) count(Totals* groups, Totals* all) {
   if (threadIdx.x == 0) groups[blockIdx.x] = mine;
 }
 
+// rocPRIM's scans pass a flag and a value between workgroups in one plain access of 8 or 16 bytes.
+template <int Words>
+__global__ void __launch_bounds__(kGroup) tear(volatile Vector<u32, Words>* place, u32* torn) {
+  for (u32 n = 0; n < 20; ++n) {
+    *place = Vector<u32, Words>(blockIdx.x + n);
+    const Vector<u32, Words> seen = *place;
+    if (seen[0] != seen[Words - 1]) *torn = Words;
+  }
+}
+
 int main(int argc, char** argv) {
   // The compiler cannot tell how deep `walk` goes.
   if (hipDeviceSetLimit(hipLimitStackSize, argc > 1 ? atoi(argv[1]) : 8192)) return 2;
@@ -106,5 +116,11 @@ int main(int argc, char** argv) {
     compare("LDS", groups[group], own);
   }
   compare("global", *all, expected);
+
+  *results = 0;
+  tear<2><<<kGroups, kGroup>>>(shared<Vector<u32, 2>>(), results);
+  tear<4><<<kGroups, kGroup>>>(shared<Vector<u32, 4>>(), results);
+  finish();
+  score.compare("words in a torn access", 0, *results, 0);
   return score.report();
 }
