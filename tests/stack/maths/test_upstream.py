@@ -14,7 +14,7 @@ FEW = {
     "rocblas": "axpy,gemm,trsm",
     "hipblas": "dot,gemm_ex,getrf",
     "hipblaslt": "matmul,matmul_relu",
-    "rocsolver": "potrf,getrf,geqrf,syev",
+    "rocsolver": "potrf,getri,syevj",
     "hipsolver": "potrf,gesv",
     "rocsparse": "csrmv,csrsv,csrgemm",
     "hipsparse": "csrmv,spmm_csr",
@@ -42,7 +42,7 @@ def test_a_few_cases_of_each_suite_pass(maths, suite):
 
 # The tests of the random numbers' wrappers check only a mean.
 @pytest.mark.parametrize("suite", [name for name in SUITES if name != "hiprand"])
-@pytest.mark.full_for("^(?!rocsolver$)")
+@pytest.mark.full_for("^(?!hipsolver$)")
 def test_a_gpu_that_computes_wrongly_fails_them(maths, suite):
     code, result = few(maths, suite, vgpu=("--fault", "wrong-result"))
     assert (code, result["id"]) == (1, "upstream-failed")

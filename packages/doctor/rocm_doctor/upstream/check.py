@@ -18,6 +18,8 @@ CHECK, PACKAGE = "upstream-tests", "rocm-upstream-tests"
 _FOLDER = "libexec/rocm"
 # The time-out itself is how long a program may be silent.
 _TIMES_THE_TIMEOUT = 120
+# Unlike rocFFT's other variables, it stays: compiling takes most of a second run's time.
+_FFT_CACHE = "ROCFFT_RTC_CACHE_PATH"
 _CASES_SHOWN, _CASES_RECORDED = 5, 100
 
 
@@ -112,9 +114,9 @@ def _check(bench: Bench, device: Device, name: str, choice: Choice, lacking: lis
         device.is_virtual,
     )
     step = Step(f"running {title}'s tests", _run, (job,), fact="counts")
-    (reply,) = ask_workers(
-        [Request([step], bench.variables(device))], bench.timeout * _TIMES_THE_TIMEOUT
-    )
+    kept = {k: v for k, v in bench.users_variables.items() if k == _FFT_CACHE}
+    request = Request([step], bench.variables(device) | kept)
+    (reply,) = ask_workers([request], bench.timeout * _TIMES_THE_TIMEOUT)
     if failure := reply.failure:
         fix = f"{reinstall(PACKAGE)}; if it persists, {DIAGNOSE}"
         return failed(check, bench, device, failure, fix if failure.id == "broken-suite" else None)

@@ -140,8 +140,9 @@ def _solver(listed: Listed) -> Case:
     if routine.startswith("CSR"):  # The others count a sparse matrix's entries.
         numbers = numbers[:1]
     case = _case(routine, max(numbers) / 50, numbers[:1], why)
-    # Its only small cases have an lda of 0.
-    return case._replace(is_slight=True) if routine == "LASWP" and 0 in numbers else case
+    # Upstream's leading dimensions that are too short. Each new draw costs a start of seconds.
+    too_short = {0} if routine == "LASWP" else {2, 5}
+    return case._replace(is_slight=True) if too_short & {*numbers[1:3]} else case
 
 
 def _sparse(routine: str, sides: Sequence[int], block: int, why: str | None) -> Case:
