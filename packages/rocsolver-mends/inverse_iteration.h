@@ -2,10 +2,11 @@
 #pragma once
 
 #include "group.h"
+#include "rescale.h"
 
 namespace rocsolver::mended {
 
-// The LU factors of a tridiagonal matrix less a multiple of the identity. For one thread.
+// The LU factors of a tridiagonal matrix less a multiple of the identity, times `unit`. For one thread.
 template <class S> struct ShiftedFactors {
     int n;
     S *u0, *u1, *u2; // U's three diagonals
@@ -13,10 +14,10 @@ template <class S> struct ShiftedFactors {
     int *exchanged;
 
     // Of two rows, the pivot is the one whose first entry is the larger part of it.
-    __device__ void factor(const S *d, const S *e, S shift) const {
-        S head = d[0] - shift, tail = e[0], weight = fabs(head) + fabs(tail);
+    __device__ void factor(const S *d, const S *e, S shift, S unit) const {
+        S head = (d[0] - shift) * unit, tail = e[0] * unit, weight = fabs(head) + fabs(tail);
         for (int k = 0; k < n - 1; k++) {
-            const S below = e[k], middle = d[k + 1] - shift, right = k < n - 2 ? e[k + 1] : 0;
+            const S below = e[k] * unit, middle = (d[k + 1] - shift) * unit, right = k < n - 2 ? e[k + 1] * unit : 0;
             const S next_weight = fabs(below) + fabs(middle) + fabs(right);
             exchanged[k] = below != 0 && (head == 0 || fabs(below) / next_weight > fabs(head) / weight);
             if (exchanged[k]) {
@@ -91,14 +92,16 @@ __global__ void stein_kernel(int n, S *all_d, int64_t d_stride, S *all_e, int64_
         each(0, size, [&](int i) { x[i] = size > 1 ? noise(i, j) : 1; });
         if (size > 1) {
             const ShiftedFactors<S> lu{size, x + n, x + 2 * n, x + 3 * n, x + 4 * n, member(all_flags, b, 0, n)};
-            if (threadIdx.x == 0) lu.factor(d, e, value);
+            // The iterates grow with the square of a large norm.
+            const S unit = ldexp(S(1), -max(excess_exponent(norm), 0));
+            if (threadIdx.x == 0) lu.factor(d, e, value, unit);
             S most = largest(0, size, size_at);
             int good = 0;
             for (int iteration = 0; iteration < most_iterations && good < good_iterations; iteration++) {
-                const S scale = size * norm * fmax(eps, fabs(lu.u0[size - 1])) / most;
+                const S scale = size * (norm * unit) * fmax(eps, fabs(lu.u0[size - 1])) / most;
                 each(0, size, [&](int i) { x[i] *= scale; });
                 __syncthreads();
-                if (threadIdx.x == 0) lu.solve(x, fmax(eps * norm, tiny), tiny);
+                if (threadIdx.x == 0) lu.solve(x, fmax(eps * norm * unit, tiny), tiny);
                 __syncthreads();
                 for (int other = cluster; other < j; other++) {
                     S overlap = 0;

@@ -1,5 +1,5 @@
-// Our kernels, for the types that rocSOLVER has its own for. Each has the name, the template
-// parameters and the arguments of the one that it replaces, and is launched with the same grid.
+// Our kernels, for the types that rocSOLVER has its own for. Each but `rescale` has the name, the
+// template parameters and the arguments of the one that it replaces, and is launched with the same grid.
 
 #include <vector>
 
@@ -8,6 +8,7 @@
 #include "inverse.h"
 #include "inverse_iteration.h"
 #include "jacobi.h"
+#include "rescale.h"
 
 namespace rocsolver::mended {
 namespace {
@@ -32,6 +33,10 @@ template <class T, class S> void keep_for_element(Kept &kept) {
 }
 
 } // namespace
+
+const void *rescale_kernel(bool single) {
+    return reinterpret_cast<const void *>(single ? rescale<float> : rescale<double>);
+}
 
 void keep_all(Kept &kept) {
     keep_for_element<float, float>(kept);

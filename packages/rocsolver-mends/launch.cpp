@@ -1,5 +1,5 @@
-// Stands in for three of rocSOLVER's imports, and keeps its kernels with races from running in more
-// than one wave. See docs/races.md.
+// Stands in for three of rocSOLVER's imports. It keeps its kernels with races from running in more
+// than one wave, and scales the matrices of its eigensolvers. See docs/races.md.
 
 #include <dlfcn.h>
 #include <hip/hip_runtime_api.h>
@@ -14,6 +14,8 @@
 #include <string>
 #include <unordered_map>
 
+#include "scaling.h"
+
 #define EXPORT extern "C" __attribute__((visibility("default")))
 
 extern "C" void __hipRegisterFunction(void **unit, const void *kernel, char *function, const char *name,
@@ -21,6 +23,8 @@ extern "C" void __hipRegisterFunction(void **unit, const void *kernel, char *fun
                                       int *wave_size);
 
 namespace {
+
+using namespace rocsolver::mended;
 
 // The version whose workspaces our kernels are known to fit, as its names start.
 constexpr char version[] = "_ZN9rocsolver6v33200L";
@@ -31,17 +35,19 @@ enum Remedy {
     our_kernel_for_any_columns,
     // Its own kernel works with any number of threads.
     one_wave,
+    no_race,
 };
 
-struct Race {
+struct Fault {
     const char *kernel;
     Remedy remedy = our_kernel;
     // Of rocSOLVER's kernel, if ours takes one more.
     int arguments = 0;
+    Scaling scaling = {};
     bool seen = false;
 };
 
-Race races[] = {
+Fault faults[] = {
     {"potf2_kernel_small"},
     {"getri_kernel_small", our_kernel_for_any_columns, 10},
     {"sytf2_kernel_upper"},
@@ -52,13 +58,22 @@ Race races[] = {
     {"lasyf_kernel_lower"},
     {"stein_kernel"},
     {"syevj_small_kernel"},
-    {"stedc_solve_kernel", one_wave},
+    {"sterf_kernel", no_race, 0, {Step::whole, 9, 0, 5, &dim3::x}},
+    {"steqr_kernel", no_race, 0, {Step::whole, 13, 0, 9, &dim3::y}},
+    {"stedc_solve_kernel", one_wave, 0, {Step::leaves, 14, 1, 10, &dim3::y}},
+    {"stedc_copyD", no_race, 0, {Step::merged}},
+    {"stedcj_solve_kernel", no_race, 0, {Step::leaves, 13, 0, 9, &dim3::z, 11}},
+    {"stedcj_sort", no_race, 0, {Step::merged}},
+    {"stedcx_split_kernel", no_race, 0, {Step::split, 15}},
+    {"stedcx_solve_kernel", no_race, 0, {Step::leaves, 13, 0, 9, &dim3::z}},
+    {"stedcx_synthesis_kernel", no_race, 0, {Step::merged}},
 };
 
 struct Mend {
-    const Race *race;
+    const Fault *fault;
     const void *ours;
     int columns;
+    bool single;
 };
 
 // By rocSOLVER's kernel. Only its constructors write to this, and a destructor may still launch.
@@ -72,16 +87,16 @@ auto &mends = *new std::unordered_map<const void *, Mend>;
 
 void *own_library() {
     Dl_info self;
-    dladdr(races, &self);
+    dladdr(faults, &self);
     return dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD);
 }
 
 // `name` is mangled, so ours is found only if every type in its signature is the same.
-Mend mend_for(const Race &race, const char *name, const char *signature) {
-    Mend mend{&race, nullptr, 0};
-    if (race.remedy == one_wave) return mend;
-    std::string ours = "_ZN9rocsolver6mended" + std::to_string(strlen(race.kernel)) + race.kernel;
-    if (race.remedy == our_kernel_for_any_columns) {
+Mend mend_for(const Fault &fault, const char *name, const char *signature) {
+    Mend mend{&fault, nullptr, 0, strstr(signature, "If") != nullptr};
+    if (fault.remedy == one_wave || fault.remedy == no_race) return mend;
+    std::string ours = "_ZN9rocsolver6mended" + std::to_string(strlen(fault.kernel)) + fault.kernel;
+    if (fault.remedy == our_kernel_for_any_columns) {
         char *rest;
         mend.columns = std::strtol(signature + strlen("ILi"), &rest, 10);
         ours += std::string("ILi0") + rest + "i";
@@ -101,10 +116,10 @@ EXPORT void rocsolver_mends_register(void **unit, const void *kernel, char *func
     if (!strncmp(name, version, strlen(version))) {
         char *plain;
         const size_t length = std::strtoul(name + strlen(version), &plain, 10);
-        for (Race &race : races)
-            if (!strncmp(plain, race.kernel, length) && !race.kernel[length]) {
-                mends[kernel] = mend_for(race, name, plain + length);
-                race.seen = true;
+        for (Fault &fault : faults)
+            if (!strncmp(plain, fault.kernel, length) && !fault.kernel[length]) {
+                mends[kernel] = mend_for(fault, name, plain + length);
+                fault.seen = true;
             }
     }
     __hipRegisterFunction(unit, kernel, function, name, limit, thread, block, block_size, grid_size, wave_size);
@@ -112,8 +127,8 @@ EXPORT void rocsolver_mends_register(void **unit, const void *kernel, char *func
 
 // For the build, once rocSOLVER is loaded.
 EXPORT void rocsolver_mends_check() {
-    for (const Race &race : races)
-        if (!race.seen) refuse("rocSOLVER is of an unknown version, or no longer has", race.kernel);
+    for (const Fault &fault : faults)
+        if (!fault.seen) refuse("rocSOLVER is of an unknown version, or no longer has", fault.kernel);
 }
 
 // rocSOLVER has no handle of its own, and never asks whether a launch worked. But each routine asks
@@ -123,7 +138,7 @@ EXPORT bool rocsolver_mends_is_size_query(rocblas_handle handle) {
     int device;
     if (hipGetDevice(&device) != hipSuccess) return false;
     const char *problem = hip_kernel_loader_problem(__builtin_return_address(0), device);
-    if (!problem) problem = hip_kernel_loader_problem(races, device);
+    if (!problem) problem = hip_kernel_loader_problem(faults, device);
     static std::atomic<bool> reported[128];
     if (problem && !reported[device % std::size(reported)].exchange(true)) std::fprintf(stderr, "%s\n", problem);
     return problem;
@@ -139,13 +154,17 @@ EXPORT hipError_t rocsolver_mends_launch(const void *kernel, dim3 grid, dim3 blo
     int device, lanes = 32;
     if (hipGetDevice(&device) == hipSuccess) (void)hipDeviceGetAttribute(&lanes, hipDeviceAttributeWarpSize, device);
     void *longer[16];
-    if ((mend.columns ? mend.columns : int(block.x * block.y * block.z)) > lanes) {
+    if (mend.fault->remedy != no_race && (mend.columns ? mend.columns : int(block.x * block.y * block.z)) > lanes) {
         if (mend.ours) kernel = mend.ours;
         else block = dim3(lanes);
         if (mend.columns) {
-            *std::copy_n(arguments, mend.race->arguments, longer) = &mend.columns;
+            *std::copy_n(arguments, mend.fault->arguments, longer) = &mend.columns;
             arguments = longer;
         }
     }
-    return hipLaunchKernel(kernel, grid, block, arguments, shared, stream);
+    const auto launch = [&](void **given) { return hipLaunchKernel(kernel, grid, block, given, shared, stream); };
+    const Scaling &scaling = mend.fault->scaling;
+    if (scaling.step == Step::none) return launch(arguments);
+    return mend.single ? launch_scaled<float>(scaling, grid, arguments, stream, launch)
+                       : launch_scaled<double>(scaling, grid, arguments, stream, launch);
 }

@@ -1,4 +1,4 @@
-"""rocSOLVER's routines whose own kernels have races between waves. See docs/races.md."""
+"""rocSOLVER's routines whose own kernels have races, or need scaling. See docs/races.md."""
 
 import json
 import re
@@ -8,15 +8,15 @@ import pytest
 
 from user import bare, dispatches, on_virtual, scratch_copy
 
-PROGRAM = Path(__file__).parent / "programs/races.py"
+PROGRAMS = Path(__file__).parent / "programs"
 ROUTINES = ["potrf", "getri", "sytf2", "sytrf", "lasyf", "stein", "syevj", "stedc"]
 ORDERS = ["forward", "reverse", "seed:1"]
 
 
-def solve(prefix, *arguments, options=()):
+def solve(prefix, *arguments, options=(), program="races.py"):
     # One race is an endless loop.
     gpu = on_virtual(prefix, "gfx1100", "--max-instructions", 100_000_000, *options)
-    return bare(*gpu, prefix / "bin/python", PROGRAM, *arguments, check=False)
+    return bare(*gpu, prefix / "bin/python", PROGRAMS / program, *arguments, check=False)
 
 
 @pytest.fixture(scope="module")
@@ -44,11 +44,25 @@ def test_a_routine_is_right_and_the_same_in_any_wave_order(outputs, routine):
     assert others == [forward] * len(others)
 
 
+@pytest.fixture(scope="module")
+def scaled(maths):
+    return solve(maths, "sdcz", program="scales.py").stdout
+
+
+@pytest.mark.parametrize(
+    "routine", ["syev", "sterf", "syevd", "syevdj", "syevdx", "syevx", "gesdd"]
+)
+def test_an_eigensolver_is_right_for_small_and_large_entries(scaled, routine):
+    found = results(scaled, routine)
+    assert all(error < 10 for error, _ in found), found
+
+
 def test_those_cases_reach_every_mend(outputs, traces):
     launches = dispatches(traces / "forward")
     names = (re.match(r"_ZN9rocsolver6mended\d+([a-z0-9_]+)", each["kernel"]) for each in launches)
     assert {name[1] for name in names if name} == {
         *("potf2_kernel_small", "getri_kernel_small", "stein_kernel", "syevj_small_kernel"),
+        "rescale",
         *(f"{r}_kernel_{side}" for r in ("sytf2", "sytrf", "lasyf") for side in ("upper", "lower")),
     }
     leaves = [each["workgroup"] for each in launches if "stedc_solve_kernel" in each["kernel"]]

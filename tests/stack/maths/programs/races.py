@@ -197,13 +197,15 @@ def stedc(t, n=35):
     return eigenpair_errors(a, d, vectors)
 
 
-CASES = potrf, getri, sytf2, sytrf, lasyf, stein, syevj, stedc
-
-if __name__ == "__main__":
+def main(*cases):
     assert not solver.rocblas_create_handle(byref(handle))
     precisions, *wanted = sys.argv[1:]
-    for case in CASES:
+    for case in cases:
         for t in precisions if case.__name__ in wanted or not wanted else "":
             outputs.clear()
             worst = float(np.max([*case(t)]))
             print(json.dumps([t + case.__name__, worst, zlib.crc32(b"".join(outputs))]), flush=True)
+
+
+if __name__ == "__main__":
+    main(potrf, getri, sytf2, sytrf, lasyf, stein, syevj, stedc)
