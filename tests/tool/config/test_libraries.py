@@ -139,8 +139,8 @@ def test_a_new_row_gives_its_variant_keys_and_derived_files(whole):
     [
         ("  rocrand:", "  rocrnad:", "rocrnad needs recipes/rocrnad/recipe.yaml, which is missing"),
         ("recipe: ggml-hip-kernels", "recipe: ggml-kernels", "needs recipes/ggml-kernels/"),
-        ("rocblas_from, license", "rocbals_from, license", "does not read (did you mean rocblas_from?)"),
-        ("rocblas_from, license", "ggml_from, license", "the recipe library-kernels does not read"),
+        ("rocblas_from, lic", "rocbals_from, lic", "does not read (did you mean rocblas_from?)"),
+        ("rocblas_from, lic", "ggml_from, lic", "the recipe library-kernels does not read"),
         ("  rocrand:", "  rocminfo:", "need the self-test packages/doctor/rocm_doctor/selftest/"),
         ("rocrand_dev:", "hip:", "hip is a role that rocm-7.2.yaml gives to another"),
     ],
