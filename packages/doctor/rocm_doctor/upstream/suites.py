@@ -93,6 +93,8 @@ def _hipblas(_: str, *fields: Any) -> Case:
 # hipBLASLt has one function, so its features stand for routines.
 _FEATURES = "f8", "grouped", "extapi", "dgelu", "bgrad"
 _ACTIVATIONS = "gelu", "swish", "sigmoid", "clamp", "relu"
+# Such a case walks through the solutions of every target, whose files are not all installed.
+_BY_INDEX = 2
 
 
 def _feature(name: str) -> str:
@@ -101,13 +103,15 @@ def _feature(name: str) -> str:
 
 
 def _hipblaslt(target: str, function: bytes, name: bytes, category: bytes, *rest: Any) -> Case:
-    *sides, only, never = rest
+    *sides, only, never, method = rest
     chip = target.removeprefix("gfx")
     if not re.search(_text(only), chip) or (_text(never) and re.search(_text(never), chip)):
         return Case("", left_out=UNAVAILABLE)
     if _text(function) != "matmul":
         return _case(_text(function), 1)
     why = _CATEGORIES.get(_text(category), UNAVAILABLE)
+    if method == _BY_INDEX:
+        why = UNAVAILABLE
     if re.search(rb"all_solutions|algo", name):  # These run every kernel that fits.
         why = why or LARGE
     return _case(_feature(_text(name)), math.prod(sides) / 130**3, sides[:3], why)
@@ -249,7 +253,7 @@ SUITES = {
         _hipblaslt_listed,
         ["hipblaslt"],
         also={"hipblaslt-fp8": "matmul_f8"},
-        layout=Layout(4072, "64s64s64s1360xq248xq248xq1528xi56x16s16s", _hipblaslt),
+        layout=Layout(4072, "64s64s64s1360xq248xq248xq1528xi56x16s16s92xi", _hipblaslt),
         arguments=_DATA,
     ),
     "rocsolver": Suite(
