@@ -53,7 +53,10 @@ EXPORT hipError_t hip_kernel_loader_load_file(hipModule_t *module, const char *p
 // Stands in for the constructor through which it opens each of its files.
 EXPORT void hip_kernel_loader_open_hipblaslt_stream(void *stream, const std::string &path, std::ios::openmode mode) {
     const size_t name_at = path.rfind('/') + 1, gfx_at = path.rfind('_') + 1;
-    const bool lacks = is_for_8_bit_floats(path.substr(name_at)) &&
-                       !has_8_bit_floats(*library_at(CALLER), path.substr(gfx_at, path.rfind('.') - gfx_at));
+    const std::string name = path.substr(name_at);
+    // A solution's number may lead to the files of any target.
+    const bool lacks = is_for_8_bit_floats(name)
+                           ? !has_8_bit_floats(*library_at(CALLER), path.substr(gfx_at, path.rfind('.') - gfx_at))
+                           : !name.rfind("TensileLibrary_", 0) && access(path.c_str(), F_OK);
     new (stream) std::ifstream(lacks ? path.substr(0, name_at) + "no-solutions.dat" : path, mode);
 }
