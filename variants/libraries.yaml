@@ -10,7 +10,6 @@
 #   kernels   if it has device code, which is split off into one package for each target:
 #     origin      the column of targets.yaml that says whose code a target gets
 #     only        the targets that have a package, if not all do
-#     needs       the row whose kernels these call
 #     package     those packages are <package>-<gfx>; by default the row's name
 #     install     users get them by naming <install>-<gfx>; by default <package>
 #     recipe      what makes them; by default library-kernels, which needs their `license`
@@ -47,7 +46,7 @@ libraries:
     debian: {rocsolver: librocsolver0, rocsolver_dev: librocsolver-dev, fmt: libfmt11}
     # Debian's 6.4 has code for generic targets such as gfx11-generic, which a pack cannot hold.
     rocm: ">=7"
-    kernels: {origin: rocblas_from, needs: rocblas, recipe: rocsolver-kernels}
+    kernels: {origin: rocblas_from, recipe: rocsolver-kernels}
   hipsolver:
     title: hipSOLVER
     debian: {hipsolver: libhipsolver1, hipsolver_fortran: libhipsolver-fortran1, hipsolver_dev: libhipsolver-dev}

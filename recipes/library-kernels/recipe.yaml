@@ -29,8 +29,6 @@ requirements:
     - ${{ library }}
   run:
     - ${{ pin_compatible(library, exact=True) }}
-    - if: library_needs is defined
-      then: ${{ library_needs }}-${{ gfx_target }}
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     - ${{ pin_subpackage(library_package ~ "-" ~ gfx_target, exact=True) }}

@@ -150,7 +150,7 @@ def flip(data, at):
         (lambda data: flip(data, 0), "is damaged"),
         (lambda data: flip(data, 50), "is damaged"),
         (lambda data: flip(data, -200), "is damaged"),
-        (lambda data: data[:8] + struct.pack("<I", 3) + data[12:], "has a format"),
+        (lambda data: data[:8] + struct.pack("<I", 99) + data[12:], "has a format"),
     ],
     ids=["empty", "cut table", "cut code", "magic", "table", "code", "newer format"],
 )

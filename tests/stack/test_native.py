@@ -46,9 +46,9 @@ def test_every_lapack_function_of_hipblas_returns_not_supported(stack):
         for name, parameters in declarations
     )
     script = BLAS + "host = ctypes.create_string_buffer(4096)\n" + calls
-    statuses = dict(
-        line.split() for line in python_on(stack, "gfx1100", script).stdout.splitlines()
-    )
+    output = python_on(stack, "gfx1100", script).stdout
+    assert output.count("Fix: conda install rocsolver-") == 1
+    statuses = dict(re.findall(r"^(hipblas\w+) (\d+)$", output, re.M))
     assert statuses == {name: str(NOT_SUPPORTED) for name, _ in declarations}
 
 

@@ -25,7 +25,6 @@ _Kind = Annotated[str, matching("library|headers|tool|extra", "library, headers,
 class Kernels:
     origin: _Column
     only: Several[_Name] = ()
-    needs: _Name = ""
     package: _Name = ""
     install: _Name = ""
     recipe: _Name = KERNELS_RECIPE
@@ -79,9 +78,6 @@ def read_libraries(path: Path, versions: Sequence[str]) -> dict[str, Library]:
                 f"are in {library.kernels.package}-<gfx>, as those of {owner} are",
                 "give one of them another `package`.",
             )
-        if library.kernels and library.kernels.needs:
-            with_kernels = [other.name for other in libraries.values() if other.kernels]
-            rows[name]["kernels"]["needs"].require_known(with_kernels, "is no row with kernels")
         for role, package in library.debs.items():
             if packages.setdefault(role, package) != package:
                 raise rows[name]["debian"][role].error(f"is {packages[role]} in an earlier row")

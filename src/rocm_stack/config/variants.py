@@ -85,8 +85,6 @@ class Variants:
         keys = {"library": library.name, **locked}
         if kernels := library.kernels:
             keys |= {"library_package": kernels.package, "library_license": kernels.license}
-            if needed := kernels.needs and self.libraries[kernels.needs].kernels:
-                keys["library_needs"] = needed.package
         return {key: value for key, value in keys.items() if value}
 
     def compiled_for(self, gfx: str) -> list[str]:

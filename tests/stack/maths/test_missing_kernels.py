@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from user import ROOT, bare, on_virtual, scratch_copy
+from user import ROOT, activated, bare, on_virtual, scratch_copy
 
 FIRST_TO_FAIL = {
     "rocsolver": "rocsolver_sgesv",
@@ -84,3 +84,9 @@ def test_the_lapack_functions_of_hipblas_name_what_is_missing(scratch, removed):
     getrf = "blas.hipblasSgetrf(handle, 2, data, 2, data, data)"
     output = status_of(scratch, "gfx1100", f"blas.hipblasCreate(ctypes.byref(handle)) or {getrf}")
     assert "Fix: conda install rocsolver-" in output and "STATUS 0" not in output
+
+
+def test_the_number_of_another_targets_solution_does_not_crash_hipblaslt(maths, tmp_path):
+    source, program = Path(__file__).parent / "programs/solution_numbers.cpp", tmp_path / "numbers"
+    activated(maths, "hipcc", source, "-lhipblaslt", "-o", program)
+    assert "survived" in bare(*on_virtual(maths, "gfx1100"), program).stdout

@@ -40,11 +40,11 @@ def outcomes(prefix, gfx, *options):
 
 
 def assert_each_passes_and_can_fail(prefix, gfx, libraries):
-    tests = {library: known_tests()[library.self_test] for library in libraries}
+    tests = {row.kernels.package: known_tests()[row.self_test] for row in libraries}
     assert outcomes(prefix, gfx) == {test.check: "passed" for test in tests.values()}
     # By its link script, since the doctor leaves out a library that builds on one that has failed.
-    for library, test in tests.items():
-        script = prefix / "bin/rocm-doctor", "post-link", f"{library.kernels.package}-{gfx}"
+    for package, test in tests.items():
+        script = prefix / "bin/rocm-doctor", "post-link", f"{package}-{gfx}"
         failure = bare(*on_virtual(prefix, gfx, "--fault", "wrong-result"), *script, check=False)
         assert failure.returncode == 1 and f"{test.check} FAILED" in failure.stdout
 

@@ -28,8 +28,8 @@ print("RENDERED", json.dumps([render(folder) for folder in sys.argv[1:]]))
 @pytest.mark.builder
 @pytest.mark.parametrize("builder", BUILDERS)
 def test_every_recipe_exports_and_renders(real_recipes, builder):
-    # gfx1031 takes the recipes' other branches.
-    selection = "--rocm", "all", "--gfx", "gfx1100,gfx1031"
+    # gfx1031 takes the recipes' other branches, and gfx1201 has 8-bit floats.
+    selection = "--rocm", "all", "--gfx", "gfx1201,gfx1031"
     folders = real_recipes.run("export", "out", *selection).stdout.split()
     exported = {(real_recipes.root / f / "meta.yaml").read_text().split("/")[1] for f in folders}
     assert exported == {file.parent.name for file in ROOT.glob("recipes/*/recipe.yaml")}

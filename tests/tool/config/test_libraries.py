@@ -38,9 +38,9 @@ def test_what_a_row_leaves_out_follows_from_its_name(tmp_path):
     rows = read(tmp_path, (TABLE + bare + own).replace("\n", "\r\n"))
     assert [row.rocm for row in rows.values()] == [("7.2",), ("6.4", "7.2"), (), ("6.4", "7.2")]
     assert (rows["bare"].debs, rows["bare"].kernels) == ({}, None)
-    assert rows["own"].kernels == Kernels("own_from", (), "", "own-code", "own-code", "mine", "")
+    assert rows["own"].kernels == Kernels("own_from", (), "own-code", "own-code", "mine", "")
     assert rows["rocdemo"].kernels == Kernels(
-        "rocblas_from", ("gfx1030",), "", "rocdemo", "rocdemo", "library-kernels", "MIT"
+        "rocblas_from", ("gfx1030",), "rocdemo", "rocdemo", "library-kernels", "MIT"
     )
 
 
@@ -66,7 +66,6 @@ def test_what_a_row_leaves_out_follows_from_its_name(tmp_path):
         ("      license: MIT\n", "", "line 7: kernels has no license"),
         ("rocblas_from", "cards", "line 8: origin is cards, not a column whose name ends in _from"),
         ("only", "onyl", "line 9: onyl is an unknown key.\nFix: write only"),
-        ("only: gfx1030", "needs: rocdem", "line 9: needs names rocdem, which is no row with"),
         ("rocDEMO", "rocDEMO\n    kind: header", "line 5: kind is header, not library, headers"),
         ("license: MIT", "recipe: ../x", "line 10: recipe is ../x, not a lower-case package name"),
         (

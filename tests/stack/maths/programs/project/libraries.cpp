@@ -80,7 +80,7 @@ static void multiply_sparse() {
     const auto as_it_is = HIPSPARSE_OPERATION_NON_TRANSPOSE;
     CALL(hipsparseSpMV_bufferSize(handle, as_it_is, &one, a, in, &zero, out, HIP_R_32F, HIPSPARSE_SPMV_ALG_DEFAULT, &size));
     CALL(hipsparseSpMV(handle, as_it_is, &one, a, in, &zero, out, HIP_R_32F, HIPSPARSE_SPMV_ALG_DEFAULT,
-                       upload(std::vector<char>(size + 1))));
+                       size ? upload(std::vector<char>(size)) : nullptr));
     compare("hipSPARSE", y, product(dense, x, n));
 }
 
