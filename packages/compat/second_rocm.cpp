@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -52,13 +53,14 @@ bool is_rocm(const Library &library, const std::string &lib) {
     return !access((lib + "../share/rocm-stack/manifests/" + stem.substr(3) + ".json").c_str(), F_OK);
 }
 
-bool is_installed_but_not_loaded(const Process &process, const std::string &path) {
-    struct stat file, loaded;
-    if (stat(path.c_str(), &file)) return false;
-    for (const Library &library : process.libraries)
-        if (!stat(library.path.c_str(), &loaded) && loaded.st_dev == file.st_dev && loaded.st_ino == file.st_ino)
-            return false;
-    return true;
+// Whether `folder` has a library with the soname of `loaded` that is not in the process.
+bool takes_the_place_of_ours(const Process &process, const Library &loaded, const std::string &folder) {
+    struct stat ours, other;
+    if (stat((folder + loaded.soname()).c_str(), &ours)) return false;
+    const auto is_ours = [&](const Library &library) {
+        return !stat(library.path.c_str(), &other) && other.st_dev == ours.st_dev && other.st_ino == ours.st_ino;
+    };
+    return !is_ours(loaded) && std::none_of(process.libraries.begin(), process.libraries.end(), is_ours);
 }
 
 // The dynamic loader takes a loaded library with the right soname, and never looks for ours.
@@ -68,7 +70,7 @@ void report_replacements(const Process &process, const Library &library) {
     for (const Library &other : process.libraries) {
         if (!is_rocm(other, library.folder()) || other.soname().find(".so.") == std::string::npos) continue;
         std::string ours = library.folder() + other.soname();
-        if (is_installed_but_not_loaded(process, ours) && reported.insert(ours).second)
+        if (takes_the_place_of_ours(process, other, library.folder()) && reported.insert(ours).second)
             lines += "  " + other.path + " takes the place of " + ours + "\n";
     }
     if (!lines.empty())
@@ -83,7 +85,7 @@ void report_replacements(const Process &process, const Library &library) {
 
 void distrust_foreign_comgr(const Process &process, const Library &hip) {
     for (const Library &other : process.libraries)
-        if (other.stem == "libamd_comgr" && is_installed_but_not_loaded(process, hip.folder() + other.soname()))
+        if (other.stem == "libamd_comgr" && takes_the_place_of_ours(process, other, hip.folder()))
             setenv("AMD_COMGR_CACHE", "0", 0);
 }
 

@@ -14,8 +14,11 @@ template <class Value> std::string bytes_of(const Value &value) {
 }
 
 std::string zstd_frame(const std::string &content) {
+    // Only constructors come here, one at a time, and once for each of a library's hundreds of units.
+    static ZSTD_CCtx *const context = ZSTD_createCCtx();
     std::string frame(ZSTD_compressBound(content.size()), '\0');
-    frame.resize(ZSTD_compress(frame.data(), frame.size(), content.data(), content.size(), ZSTD_minCLevel()));
+    frame.resize(
+        ZSTD_compressCCtx(context, frame.data(), frame.size(), content.data(), content.size(), ZSTD_minCLevel()));
     return frame;
 }
 
