@@ -85,6 +85,8 @@ const char *hip_kernel_loader_problem(const void *address, int device) {
     return problem_on(library_at(address), device);
 }
 
+int hip_kernel_loader_can_launch(const void *address) { return can_launch(address); }
+
 EXPORT void **hip_kernel_loader_register(const UnitWrapper *unit) {
     auto descriptor = reinterpret_cast<const Descriptor *>(reinterpret_cast<const char *>(unit) +
                                                            unit->distance_to_descriptor);

@@ -18,6 +18,10 @@ template <class S> __device__ S imag(S) { return 0; }
 template <class S> __device__ S imag(Complex<S> x) { return x.imag(); }
 template <class S> __device__ S conjugate(S x) { return x; }
 template <class S> __device__ Complex<S> conjugate(Complex<S> x) { return {x.real(), -x.imag()}; }
+template <class S> __device__ S times_power_of_two(S x, int exponent) { return ldexp(x, exponent); }
+template <class S> __device__ Complex<S> times_power_of_two(Complex<S> x, int exponent) {
+    return {ldexp(x.real(), exponent), ldexp(x.imag(), exponent)};
+}
 // The size by which LAPACK chooses pivots.
 template <class T> __device__ auto abs1(T x) { return fabs(real(x)) + fabs(imag(x)); }
 template <class T> __device__ auto squared(T x) { return real(x) * real(x) + imag(x) * imag(x); }
@@ -87,6 +91,12 @@ template <class V> __device__ V group_max(V value) {
 template <class F> __device__ auto largest(int begin, int end, F size) {
     decltype(size(0)) most = 0;
     each(begin, end, [&](int i) { most = fmax(most, size(i)); });
+    return group_max(most);
+}
+
+template <class T> __device__ auto largest_entry(int rows, int columns, Matrix<T> a) {
+    decltype(real(T())) most = 0;
+    each(0, rows, 0, columns, [&](int i, int j) { most = fmax(most, fmax(fabs(real(a(i, j))), fabs(imag(a(i, j))))); });
     return group_max(most);
 }
 

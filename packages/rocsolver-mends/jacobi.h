@@ -2,6 +2,7 @@
 #pragma once
 
 #include "group.h"
+#include "rescale.h"
 
 namespace rocsolver::mended {
 
@@ -62,7 +63,7 @@ __device__ Convergence<S> diagonalise(int n, Matrix<T> a, Matrix<T> vectors, S t
     return {sweeps, sqrt(off)};
 }
 
-// It is launched with at least n threads.
+// It is launched with at least n threads, and at least 32.
 template <class T, class S, class U>
 __global__ void syevj_small_kernel(rocblas_esort sort, rocblas_evect evect, rocblas_fill fill, int n, U batch,
                                    int shift, int lda, int64_t stride, S tolerance, S eps, S *residuals,
@@ -74,9 +75,12 @@ __global__ void syevj_small_kernel(rocblas_esort sort, rocblas_evect evect, rocb
     each(0, n, 0, n, [&](int i, int j) {
         copy(i, j) = i == j ? T(real(a(i, i))) : (i < j) == (fill == rocblas_fill_upper) ? a(i, j) : conjugate(a(j, i));
     });
+    // Each thread comes back to the entries that it wrote.
+    const int exponent = excess_exponent(largest_entry(n, n, copy));
+    each(0, n, 0, n, [&](int i, int j) { copy(i, j) = times_power_of_two(copy(i, j), -exponent); });
     const Convergence<S> end = diagonalise(n, copy, vectors, tolerance, eps, most_sweeps);
-    // As rocSOLVER's kernel, which still serves the smallest sizes, this leaves it to the residual to tell.
-    if (mine == 0) residuals[b] = end.residual, sweeps[b] = end.sweeps, info[b] = 0;
+    // As rocSOLVER's kernel, this leaves it to the residual to tell.
+    if (mine == 0) residuals[b] = ldexp(end.residual, exponent), sweeps[b] = end.sweeps, info[b] = 0;
 
     const bool sorts = sort != rocblas_esort_none;
     int rank = sorts ? 0 : mine;
@@ -87,7 +91,7 @@ __global__ void syevj_small_kernel(rocblas_esort sort, rocblas_evect evect, rocb
             // A NaN goes last, so that every place is still filled.
             rank += other == value || (isnan(other) && isnan(value)) ? i < mine : other < value || isnan(value);
         }
-        member(all_values, b, 0, values_stride)[rank] = value;
+        member(all_values, b, 0, values_stride)[rank] = ldexp(value, exponent);
     }
     if (!sorts || !vectors.start) return;
     __syncthreads();

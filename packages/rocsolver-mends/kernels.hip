@@ -1,5 +1,5 @@
-// Our kernels, for the types that rocSOLVER has its own for. Each but `rescale` has the name, the
-// template parameters and the arguments of the one that it replaces, and is launched with the same grid.
+// Our kernels, for the types that rocSOLVER has its own for. Each but those of rescale.h has the name,
+// the template parameters and the arguments of the one that it replaces, and is launched with its grid.
 
 #include <vector>
 
@@ -34,9 +34,13 @@ template <class T, class S> void keep_for_element(Kept &kept) {
 
 } // namespace
 
-const void *rescale_kernel(bool single) {
-    return reinterpret_cast<const void *>(single ? rescale<float> : rescale<double>);
+template <class S> Rescalers rescalers() {
+    Kept kept;
+    keep(kept, rescale<S>, rescale_before_sweeps<S>, rescale_after_sweeps<S>, refuse_out_of_range<S>);
+    return {kept[0], kept[1], kept[2], kept[3]};
 }
+template Rescalers rescalers<float>();
+template Rescalers rescalers<double>();
 
 void keep_all(Kept &kept) {
     keep_for_element<float, float>(kept);

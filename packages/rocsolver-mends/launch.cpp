@@ -7,7 +7,6 @@
 #include <rocblas/rocblas.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -33,6 +32,8 @@ enum Remedy {
     our_kernel,
     // rocSOLVER has a kernel for each number of columns, with a thread for each. Ours is told the number.
     our_kernel_for_any_columns,
+    // Ours scales, so it also serves sizes that have no race.
+    our_kernel_always,
     // Its own kernel works with any number of threads.
     one_wave,
     no_race,
@@ -57,7 +58,10 @@ Fault faults[] = {
     {"lasyf_kernel_upper"},
     {"lasyf_kernel_lower"},
     {"stein_kernel"},
-    {"syevj_small_kernel"},
+    {"syevj_small_kernel", our_kernel_always},
+    {"syevj_init", no_race, 0, {Step::jacobi_start}},
+    {"syevj_finalize", no_race, 0, {Step::jacobi_end}},
+    {"gesdd_flip_signs", no_race, 0, {Step::singular_values}},
     {"sterf_kernel", no_race, 0, {Step::whole, 9, 0, 5, &dim3::x}},
     {"steqr_kernel", no_race, 0, {Step::whole, 13, 0, 9, &dim3::y}},
     {"stedc_solve_kernel", one_wave, 0, {Step::leaves, 14, 1, 10, &dim3::y}},
@@ -73,7 +77,7 @@ struct Mend {
     const Fault *fault;
     const void *ours;
     int columns;
-    bool single;
+    bool single, complex;
 };
 
 // By rocSOLVER's kernel. Only its constructors write to this, and a destructor may still launch.
@@ -93,7 +97,7 @@ void *own_library() {
 
 // `name` is mangled, so ours is found only if every type in its signature is the same.
 Mend mend_for(const Fault &fault, const char *name, const char *signature) {
-    Mend mend{&fault, nullptr, 0, strstr(signature, "If") != nullptr};
+    Mend mend{&fault, nullptr, 0, strstr(signature, "If") != nullptr, strstr(signature, "complex") != nullptr};
     if (fault.remedy == one_wave || fault.remedy == no_race) return mend;
     std::string ours = "_ZN9rocsolver6mended" + std::to_string(strlen(fault.kernel)) + fault.kernel;
     if (fault.remedy == our_kernel_for_any_columns) {
@@ -134,14 +138,9 @@ EXPORT void rocsolver_mends_check() {
 // rocSOLVER has no handle of its own, and never asks whether a launch worked. But each routine asks
 // this before it computes, and returns no success if only the workspace's size is wanted.
 EXPORT bool rocsolver_mends_is_size_query(rocblas_handle handle) {
-    if (rocblas_is_device_memory_size_query(handle)) return true;
-    int device;
-    if (hipGetDevice(&device) != hipSuccess) return false;
-    const char *problem = hip_kernel_loader_problem(__builtin_return_address(0), device);
-    if (!problem) problem = hip_kernel_loader_problem(faults, device);
-    static std::atomic<bool> reported[128];
-    if (problem && !reported[device % std::size(reported)].exchange(true)) std::fprintf(stderr, "%s\n", problem);
-    return problem;
+    routine_info = nullptr;
+    return rocblas_is_device_memory_size_query(handle) ||
+           !hip_kernel_loader_can_launch(__builtin_return_address(0)) || !hip_kernel_loader_can_launch(faults);
 }
 
 EXPORT hipError_t rocsolver_mends_launch(const void *kernel, dim3 grid, dim3 block, void **arguments,
@@ -154,7 +153,10 @@ EXPORT hipError_t rocsolver_mends_launch(const void *kernel, dim3 grid, dim3 blo
     int device, lanes = 32;
     if (hipGetDevice(&device) == hipSuccess) (void)hipDeviceGetAttribute(&lanes, hipDeviceAttributeWarpSize, device);
     void *longer[16];
-    if (mend.fault->remedy != no_race && (mend.columns ? mend.columns : int(block.x * block.y * block.z)) > lanes) {
+    const int threads = mend.columns ? mend.columns : int(block.x * block.y * block.z);
+    if (mend.fault->remedy == our_kernel_always) {
+        kernel = mend.ours, block = dim3(std::max(threads, 32));
+    } else if (mend.fault->remedy != no_race && threads > lanes) {
         if (mend.ours) kernel = mend.ours;
         else block = dim3(lanes);
         if (mend.columns) {
@@ -165,6 +167,6 @@ EXPORT hipError_t rocsolver_mends_launch(const void *kernel, dim3 grid, dim3 blo
     const auto launch = [&](void **given) { return hipLaunchKernel(kernel, grid, block, given, shared, stream); };
     const Scaling &scaling = mend.fault->scaling;
     if (scaling.step == Step::none) return launch(arguments);
-    return mend.single ? launch_scaled<float>(scaling, grid, arguments, stream, launch)
-                       : launch_scaled<double>(scaling, grid, arguments, stream, launch);
+    return mend.single ? launch_scaled<float>(scaling, mend.complex, grid, arguments, stream, launch)
+                       : launch_scaled<double>(scaling, mend.complex, grid, arguments, stream, launch);
 }

@@ -50,7 +50,7 @@ def scaled(maths):
 
 
 @pytest.mark.parametrize(
-    "routine", ["syev", "sterf", "syevd", "syevdj", "syevdx", "syevx", "gesdd"]
+    "routine", ["syev", "sterf", "syevd", "syevdj", "syevdx", "syevx", "syevj", "gesvdj", "gesdd"]
 )
 def test_an_eigensolver_is_right_for_small_and_large_entries(scaled, routine):
     found = results(scaled, routine)

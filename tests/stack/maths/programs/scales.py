@@ -2,6 +2,7 @@
 
 import numpy as np
 from races import (
+    ASCENDING,
     LOWER,
     TYPES,
     VECTORS,
@@ -92,15 +93,41 @@ def syevx(t, n=40):
     yield from b.errors()
 
 
-def gesdd(t, n=17):
-    """It squares the matrix, so its range is half as wide."""
-    b = Batch(t, n, [float(np.sqrt(scale)) for scale in SCALES[real_of(t)]])
-    left, right = (b.vectors, n, n * n), (b.a.copy(), n, n * n)
-    b.call("gesdd", SINGULAR, SINGULAR, n, n, b.a.copy(), n, n * n, b.values, n, *left, *right)
-    yield same(b.info, [0] * b.count)
-    for i in range(b.count):
+def syevj(t):
+    """One wave, several, and the blocked method."""
+    for n in 5, 18, 60:
+        b = Batch(t, n, SCALES[real_of(t)][1 if n < 60 else 3 :])
+        residuals = b.values[0].copy()
+        given = ASCENDING, VECTORS, LOWER, n, b.vectors, n, n * n, scalar(t, 0)
+        b.call("syevj", *given, residuals, 30, integers(b.count), b.values, n)
+        yield from b.errors()
+        yield error(
+            residuals.astype(b.values.dtype) / abs(b.values).max(axis=0) + 1, np.ones(b.count)
+        )
+
+
+def singular_values(b, routine, *options):
+    n, left, right = b.n, b.vectors, b.a.copy()
+    given = SINGULAR, SINGULAR, n, n, b.a.copy(), n, n * n, *options
+    b.call(routine, *given, b.values, n, left, n, n * n, right, n, n * n)
+    for i in np.flatnonzero(b.info == 0):
         yield error(b.values[:, i], np.linalg.svd(b.a[..., i].astype(complex))[1])
 
 
+def gesvdj(t, n=12):
+    b = Batch(t, n)
+    yield from singular_values(b, "gesvdj", scalar(t, 0), b.values[0].copy(), 30, integers(b.count))
+    yield same(b.info, [0] * b.count)
+
+
+def gesdd(t):
+    """It squares the matrix twice, so its range is half as wide, and it refuses what is beyond."""
+    inside = [1, 3e-10, 1e8] if real_of(t) == "s" else [1, 1e-77, 1e75]
+    for n in 12, 17:
+        b = Batch(t, n, [*inside, *SCALES[real_of(t)][-2:]])
+        yield from singular_values(b, "gesdd")
+        yield same(b.info != 0, [False, False, False, True, True, False])
+
+
 if __name__ == "__main__":
-    main(syev, sterf, syevd, syevdj, syevdx, syevx, gesdd)
+    main(syev, sterf, syevd, syevdj, syevdx, syevx, syevj, gesvdj, gesdd)
