@@ -12,10 +12,10 @@ from user import LAUNCHER, ROOT, micromamba_create, run, scratch_copy
 
 FEW = {
     "rocblas": "axpy,gemm,trsm",
-    "hipblas": "dot,gemm_ex,getrf",
+    "hipblas": "dot,gemm,getrf_batched",
     "hipblaslt": "matmul,matmul_relu",
     "rocsolver": "potrf,getri,syevj",
-    "hipsolver": "potrf,gesv",
+    "hipsolver": "potrf,gesv,csrlsvchol",
     "rocsparse": "csrmv,csrsv,csrgemm",
     "hipsparse": "csrmv,spmm_csr",
     "rocfft": "complex_forward_1d",
@@ -38,6 +38,11 @@ def test_a_few_cases_of_each_suite_pass(maths, suite):
     assert (code, result["id"]) == (0, "upstream-tests-ok"), result["message"]
     counts = result["details"]
     assert counts["passed"] == counts["ran"] >= counts["routines"] == len(FEW[suite].split(","))
+
+
+def test_a_routine_that_is_not_there_gets_the_names_of_those_like_it(maths):
+    code, record = verify(maths, "gfx1100", "--suite", "hipsolver", "--routine", "dpotrf")
+    assert code == 77 and "such as potrf, " in record["results"][0]["fix"]
 
 
 # The tests of the random numbers' wrappers check only a mean.

@@ -36,6 +36,7 @@ class Tally:
     failed: dict[str, str] = field(default_factory=dict)  # What each case last printed.
     left_out: Counter[str] = field(default_factory=Counter)
     reached: set[str] = field(default_factory=set)
+    not_asked_for: set[str] = field(default_factory=set)
     _missed: dict[str, str] = field(default_factory=dict)
     _drawn: set[str] = field(default_factory=set)
 

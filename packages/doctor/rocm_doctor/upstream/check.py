@@ -1,5 +1,6 @@
 """Runs the suites on one GPU, each in a worker, and words what came of them."""
 
+import difflib
 import fnmatch
 import os
 import sys
@@ -94,6 +95,7 @@ def _run(_: Hip, job: Job) -> Iterator[dict[str, Any]]:
         "left_out": dict(sorted(tally.left_out.items())),
         "routines": len(tally.reached),
         "unreached": tally.unreached(),
+        "others": sorted(tally.not_asked_for - {""}),
     }
 
 
@@ -103,15 +105,7 @@ def _check(bench: Bench, device: Device, name: str, choice: Choice, lacking: lis
     home = bench.installation.prefix / _FOLDER / name
     routines = "|".join(map(fnmatch.translate, choice.routines))
     job = Job(
-        name,
-        device.target,
-        home,
-        choice.share,
-        choice.seed,
-        routines,
-        lacking,
-        bench.timeout,
-        device.is_virtual,
+        name, device.target, home, choice.share, choice.seed, routines, lacking, bench.timeout
     )
     step = Step(f"running {title}'s tests", _run, (job,), fact="counts")
     kept = {k: v for k, v in bench.users_variables.items() if k == _FFT_CACHE}
@@ -121,6 +115,7 @@ def _check(bench: Bench, device: Device, name: str, choice: Choice, lacking: lis
         fix = f"{reinstall(PACKAGE)}; if it persists, {DIAGNOSE}"
         return failed(check, bench, device, failure, fix if failure.id == "broken-suite" else None)
     (counts,) = reply.facts["counts"]
+    others = counts.pop("others")
     ran, left_out = counts["ran"], sum(counts["left_out"].values())
     if failures := ran - counts["passed"]:
         shown = list(counts["failed"])[:_CASES_SHOWN]
@@ -131,7 +126,8 @@ def _check(bench: Bench, device: Device, name: str, choice: Choice, lacking: lis
     counts["failed"] = []
     if not ran:
         message = f"{device}: no case of {title}'s computed anything; {left_out} were left out."
-        hint = "give --routine a pattern that matches one, such as 'gemm*'" if routines else None
+        like = difflib.get_close_matches(",".join(choice.routines).lower(), others, cutoff=0)
+        hint = f"give --routine a pattern for others, such as {', '.join(like)}" if like else None
         return Result(check, "skipped", "upstream-untested", message, hint, counts)
     message = (
         f"{device}: {counted(ran, 'case', 'cases')} of "

@@ -23,6 +23,7 @@ class Layout(NamedTuple):
     size: int
     fields: str  # For `struct`: those that `describe` takes. A suite's takes the target first.
     describe: Callable[..., Case]
+    edit: Callable[[bytes], bytes] | None = None  # Of each record, before it is described.
 
 
 class Sample(NamedTuple):
@@ -41,6 +42,9 @@ def sample(file: BufferedIOBase, layout: Layout, most: int, seed: int) -> Sample
     while block := file.read(layout.size * _RECORDS_AT_ONCE):
         if len(block) % layout.size:
             raise ValueError("its last record is cut short")
+        if layout.edit:
+            starts = range(0, len(block), layout.size)
+            block = b"".join(layout.edit(block[at : at + layout.size]) for at in starts)
         cases = [describe(*values) for values in fields.iter_unpack(block)]
         counts.update(cases)
         for index, case in enumerate(cases):

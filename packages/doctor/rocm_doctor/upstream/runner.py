@@ -13,7 +13,6 @@ from typing import NamedTuple
 from rocm_doctor.upstream import gtest, records
 from rocm_doctor.upstream.cases import (
     ABANDONED,
-    LARGE,
     NO_KERNELS,
     NO_WORK,
     SKIPPED,
@@ -46,7 +45,6 @@ class Job(NamedTuple):
     routines: str  # A pattern; the others are as if they were not there.
     lacking: Collection[str]  # Of the suite's `also`.
     patience: float
-    is_virtual: bool = False
 
 
 class _Test(NamedTuple):
@@ -102,9 +100,8 @@ class _Run:
 
     def _judged(self, case: Case) -> Case | None:
         if not re.match(self.job.routines, case.routine, re.IGNORECASE):
+            self.tally.not_asked_for.add(case.routine.lower())
             return None
-        if self.job.is_virtual and self.suite.slow and re.match(self.suite.slow, case.routine):
-            case = case._replace(left_out=case.left_out or LARGE)
         lacks = any(re.match(self.suite.also[name], case.routine) for name in self.job.lacking)
         return case._replace(left_out=NO_KERNELS) if lacks and not case.left_out else case
 

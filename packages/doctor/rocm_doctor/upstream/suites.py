@@ -2,6 +2,7 @@
 
 import math
 import re
+import struct
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -16,7 +17,6 @@ class Suite(NamedTuple):
     describe: Callable[[Listed], Case]
     kernels: Sequence[str]  # The packages that it needs, less the target.
     also: Mapping[str, str] = {}  # More of those, and a pattern for the routines that need each.
-    slow: str | None = None  # A pattern for routines whose every case takes a virtual GPU too long.
     layout: Layout | None = None
     # In these, {data} is the data file and {scratch} its folder, and {home} is the suite's folder.
     arguments: Sequence[str] = ()
@@ -79,6 +79,21 @@ def _rocblas(_: str, function: bytes, category: bytes, alpha: float, *numbers: i
     *steps, batch, devices = numbers[3:]
     case = _blas((function, category), numbers[:3], steps, batch, alpha)
     return case._replace(left_out=case.left_out or UNAVAILABLE) if devices > 1 else case
+
+
+_HIPBLAS_FIELDS = "3q32x4q24x2q96xd40xq36x64s64x64s"
+# AMD gives these only sizes that hipBLAS refuses, or batches of 500 columns.
+_UNUSABLE = re.compile(
+    rb"(gemm|(he|sy)(mm|r2k|rkx)|syrk|tbsv)((_strided)?_batched)?\0|(gels|geqrf|getr[fi])\w*_batched\0"
+)
+
+
+def _with_usable_sizes(record: bytes) -> bytes:
+    """M, N and K, and after four other sizes, the leading dimensions."""
+    m, n, *_, function, _ = struct.unpack_from(f"<{_HIPBLAS_FIELDS}", record)
+    if max(m, n) < 1 or not _UNUSABLE.match(function):
+        return record
+    return struct.pack("<3q32s4q", 40, 33, 17, record[24:56], 41, 42, 43, 44) + record[88:]
 
 
 def _hipblas(_: str, *fields: Any) -> Case:
@@ -242,8 +257,7 @@ SUITES = {
         _of_record,
         [_BLAS],
         also={_SOLVER: "gels|geqrf|getr[fis]"},
-        slow="(gels|geqrf|getr[fi]).*batched",
-        layout=Layout(544, "3q32x4q24x2q96xd40xq36x64s64x64s", _hipblas),
+        layout=Layout(544, _HIPBLAS_FIELDS, _hipblas, _with_usable_sizes),
         arguments=_DATA,
         variables={"HIPBLAS_TEST_NO_SIGACTION": "1"},
     ),
