@@ -13,6 +13,11 @@ build:
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     - repack repackage --skip "lib/hipblaslt/*gfx*" "*origami*"
+    # Its headers include HIP's, and its target is the only one that does not say so.
+    - >-
+      printf '%s\n' 'find_dependency(hip)'
+      'set_property(TARGET roc::hipblaslt APPEND PROPERTY INTERFACE_LINK_LIBRARIES hip::host)'
+      >> "$PREFIX/lib/cmake/hipblaslt/hipblaslt-config.cmake"
     - repack ignore "lib/libhipblaslt.so.*" HIPBLASLT_TENSILE_LIBPATH HIPBLASLT_EXT_OP_LIBRARY_PATH
     - repack hipblaslt "lib/libhipblaslt.so.*"
     - repack self-test --binaries "lib/libhipblaslt.so.?" --files "lib/hipblaslt/library/*"

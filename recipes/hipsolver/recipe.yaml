@@ -31,6 +31,8 @@ requirements:
     - rocm-compat
     - rocsolver
   run:
+    # hipsolverSpCreate opens it, and without it fails with no message.
+    - libcholmod
     - rocm-version ${{ rocm_version }}.*
   run_exports:
     - ${{ pin_subpackage("hipsolver", upper_bound="x.x") }}

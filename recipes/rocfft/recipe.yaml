@@ -13,6 +13,8 @@ build:
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     - repack repackage
+    # It declares size_t only for C++.
+    - sed -i '/^#define ROCFFT_H$/a#include <stddef.h>' "$PREFIX/include/rocfft/rocfft.h"
     # It compiles for the name that HIP reports, so it is shown no origin.
     - >-
       repack split "lib/librocfft.so.*" --source-id "$rocfft_sha256"

@@ -13,6 +13,8 @@ build:
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     - repack repackage
+    # It calls printf, which only a HIP compiler declares unasked.
+    - sed -i '/^#include <stdlib.h>/i#include <stdio.h>' "$PREFIX/include/rocrand/rocrand_mtgp32.h"
     - >-
       repack split "lib/librocrand.so.*" --source-id "$rocrand_sha256"
       --stand-in hipGetDevicePropertiesR0600 hip_kernel_loader_origin
