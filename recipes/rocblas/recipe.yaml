@@ -15,7 +15,7 @@ build:
     - repack repackage --skip "lib/rocblas/*"
     # The name that hipify-perl --roc writes.
     - echo '#include "rocblas/rocblas.h"' > "$PREFIX/include/rocblas.h"
-    - repack split "lib/librocblas.so.*" --tensile --source-id "$rocblas_sha256"
+    - repack split "lib/librocblas.so.*" --tensile --alone --source-id "$rocblas_sha256"
     - repack self-test --binaries "lib/librocblas.so.?"
   dynamic_linking:
     # repack has set the rpath, and a second pass can corrupt what it edited.

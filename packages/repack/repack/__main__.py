@@ -107,6 +107,9 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--source-id", required=True, help="such as the source's sha256")
     command.add_argument("--tensile", action="store_true", help="it has Tensile inside")
     command.add_argument(
+        "--alone", action="store_true", help="its errors name its own kernels, and no metapackage"
+    )
+    command.add_argument(
         "--stand-in",
         nargs=2,
         action="append",
@@ -220,7 +223,8 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
         case "pci-ids":
             return pci_ids.write(library)
         case "split":
-            package, install = (read_kernels()[key] for key in ("package", "install"))
+            kernels = read_kernels()
+            package, install = kernels["package"], kernels["package" if args.alone else "install"]
             stand_ins = (tensile.REDIRECTS if args.tensile else {}) | dict(args.stand_in)
             shared = f"{package}-common" if args.tensile else ""
             return split.split(library, prefix, package, install, args.source_id, stand_ins, shared)

@@ -62,7 +62,7 @@ def test_a_manifest_with_a_damaged_row_is_refused(key, value):
     [
         (["rocrand"], "gfx1100", "conda install rocrand-gfx1100"),
         (["rocrand", "ggml-hip", "rocblas"], "gfx1100", "install rocm-gfx1100 rocrand-gfx1100"),
-        (["hipblaslt", "rocblas"], "gfx1031", "conda install rocm-gfx1031"),
+        (["hipblaslt", "rocblas"], "gfx1031", "conda install rocblas-tensile-gfx1031"),
         (["hipblaslt"], "gfx1031", "none yet; rocm-stack has no kernels of hipBLASLt for gfx1031"),
     ],
 )
@@ -72,7 +72,7 @@ def test_the_fix_names_the_packages_that_the_installed_libraries_have(libraries,
 
 
 def test_the_listing_says_of_each_package_whether_it_is_installed():
-    (gpu,) = detect({"rocblas": [], "rocrand": HERE}, "gfx1100")
+    (gpu,) = detect({"rocblas": [], "ggml-hip": [], "rocrand": HERE}, "gfx1100")
     assert (gpu.details["package"], gpu.details["installed"]) == ("rocm-gfx1100", False)
     assert "not installed, and rocrand-gfx1100, which is installed." in gpu.message
 

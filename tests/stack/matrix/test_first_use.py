@@ -58,11 +58,13 @@ def test_two_gpus_of_one_target_work(gemm):
 
 
 def test_a_gpu_with_no_kernels_gets_no_handle(gemm):
-    assert_refused(gemm("gfx1031"), "Fix: conda install rocm-gfx1031", "hipblasCreate returned")
+    assert_refused(
+        gemm("gfx1031"), "Fix: conda install rocblas-tensile-gfx1031", "hipblasCreate returned"
+    )
 
 
 def test_rocblas_initialize_then_exits_and_does_not_abort(gemm):
-    assert_refused(gemm("gfx1031", "--preload"), "Fix: conda install rocm-gfx1031")
+    assert_refused(gemm("gfx1031", "--preload"), "Fix: conda install rocblas-tensile-gfx1031")
 
 
 @pytest.mark.parametrize("chip", ["gfx1031", "gfx1103", "gfx1101"])
@@ -70,7 +72,7 @@ def test_rocblas_initialize_then_exits_and_does_not_abort(gemm):
 @pytest.mark.full_for("6[.]4")
 def test_no_kernel_runs_under_an_override_to_another_chips_code(gemm, trace, chip, variable):
     result = gemm(chip, **{variable: "11.0.0"})
-    assert_refused(result, f"Fix: unset {variable}, and conda install rocm-{chip}")
+    assert_refused(result, f"Fix: unset {variable}, and conda install rocblas-tensile-{chip}")
     assert dispatches(trace) == []
 
 

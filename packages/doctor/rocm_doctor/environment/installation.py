@@ -1,6 +1,7 @@
 """The stack's packages in one environment, as their manifests describe them."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -32,10 +33,12 @@ class Installation(NamedTuple):
         """Of each installed library that needs some, whether or not any are installed."""
         libraries = (manifest.library for manifest in self.manifests.values())
         # Extra kernels have no host package, so each target's describes them.
+        found = {each.kernels.package: each.kernels for each in libraries if each and each.kernels}
+        # A metapackage is worth naming only where it serves several, since it brings them all.
+        served = Counter(kernels.install for kernels in found.values())
         return [
-            *{
-                each.kernels.package: each.kernels for each in libraries if each and each.kernels
-            }.values()
+            kernels if served[kernels.install] > 1 else kernels._replace(install=package)
+            for package, kernels in found.items()
         ]
 
     def has_kernels(self, target: str) -> bool:
