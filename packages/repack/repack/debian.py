@@ -23,7 +23,6 @@ _LAYOUT = [
     (r"usr/lib/llvm-\d+/lib/clang/\d+/amdgcn/", "amdgcn/"),
     (r"usr/lib/llvm-\d+/lib/", "lib/"),
     (r"usr/lib/x86_64-linux-gnu/", "lib/"),
-    (r"usr/lib/cmake/", "share/cmake/"),
     (r"usr/libexec/(?=rocm/|rocm_smi/)", "libexec/"),
     (r"usr/bin/(?=rocminfo$)", "bin/"),
     (r"usr/bin/(?=hipify-perl$)", "libexec/"),

@@ -15,7 +15,6 @@ from rocm_doctor.results import EXIT_SKIPPED
 from rocm_doctor.results import UsageError as DoctorUsageError
 from rocm_stack.build import plan
 from rocm_stack.build.forge_mirror import forge
-from rocm_stack.build.recipes import name_of
 from rocm_stack.build.shelf import Shelf
 from rocm_stack.channel import filling, repodata
 from rocm_stack.config.derived.examples import DEFAULT_PYTHON
@@ -46,8 +45,8 @@ def install(
 ) -> None:
     _check_prefix(prefix, folder, cache)
     mode, installed = _self_test_mode(), installed_records(prefix)
-    version, targets = _choose(variants, rocm, gfx, installed, [name_of(s.lower()) for s in specs])
     names = {_spec_name(spec) for spec in specs}
+    version, targets = _choose(variants, rocm, gfx, installed, names)
     require_packages(variants, version, names)
 
     # What the environment already has of ours moves with the rest, so that it stays consistent.
