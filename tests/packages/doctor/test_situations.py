@@ -240,8 +240,9 @@ def test_the_checkout_detects_before_anything_is_installed(machine):
     ],
 )
 def test_install_says_what_it_picks_for_this_machine(machine, tmp_path, description, words):
-    # The bad spec ends the command after the choice, and before any build.
-    result = run(*machine(description), LAUNCHER, "install", "a >>> 1", cwd=tmp_path, check=False)
-    assert "not a package spec" in result.stdout
+    # This ends the command after the choice, and before any build.
+    (tmp_path / "channel").touch()
+    result = run(*machine(description), LAUNCHER, "install", cwd=tmp_path, check=False)
+    assert "is not a folder" in result.stdout
     for word in words:
         assert word in result.stdout
