@@ -19,6 +19,8 @@ build:
     - >-
       repack split "lib/librocfft.so.*" --source-id "$rocfft_sha256"
       --stand-in hipModuleLoadData hip_kernel_loader_load_module
+      --stand-in _ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE
+      hip_kernel_loader_start_thread
     - repack self-test --binaries "lib/librocfft.so.?" "lib/rocfft/*/rocfft_rtc_helper"
   dynamic_linking:
     # repack has set the rpath, and a second pass can corrupt what it edited.

@@ -18,7 +18,7 @@ SKIPS = {
     "no GPU": ("gfx1100 --fault no-gpu", "no AMD GPU"),
     "no access": ("gfx1100 --fault no-access", "/dev/kfd"),
     "memory full": ("gfx1100 --fault memory-full", "memory is full"),
-    "another target": ("gfx1031", "rocm-gfx1031"),
+    "another target": ("gfx1031", "conda install rocblas-tensile-gfx1031"),
 }
 
 

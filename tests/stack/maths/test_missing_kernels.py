@@ -71,6 +71,24 @@ def status_of(prefix, gfx, call):
     return bare(*on_virtual(prefix, gfx), prefix / "bin/python", "-c", script).stdout
 
 
+REFUSED_PLAN = """
+import os
+fft, size = library("rocfft"), ctypes.c_size_t
+fft.rocfft_setup()
+threads = os.listdir("/proc/self/task")
+shape = size(3), (size * 3)(101, 37, 4), size(1)
+status = fft.rocfft_plan_create(ctypes.byref(handle), 0, 0, 0, *shape, None)
+print("STATUS", status, "NEW THREADS", {*os.listdir("/proc/self/task")} - {*threads})
+fft.rocfft_cleanup()
+"""
+
+
+def test_a_plan_that_is_refused_leaves_no_thread_to_crash_at_the_end(maths):
+    output = bare(*on_virtual(maths, "gfx1030"), maths / "bin/python", "-c", CALLS + REFUSED_PLAN)
+    assert "conda install rocfft-gfx1030" in output.stdout
+    assert "STATUS 1 NEW THREADS set()" in output.stdout
+
+
 def test_hipblaslt_says_that_a_target_has_no_package_even_to_a_call_with_no_handle(maths):
     softmax = "library('hipblaslt').hipblasltExtSoftmax(0, 4, 4, 1, data, data, None)"
     output = status_of(maths, "gfx1030", softmax)
