@@ -17,6 +17,25 @@ os.environ.update(ROCM_STACK_DEBIAN_FALLBACK="off", ROCM_STACK_DEBIAN_SNAPSHOT="
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
+# micromamba unpacks each local channel's packages apart, and keeps them: gigabytes for each run.
+_UNPACKED = Cache.from_environment().root / "pkgs/file"
+
+
+def _remove_unpacked(folder):
+    shutil.rmtree(_UNPACKED / folder.relative_to("/"), ignore_errors=True)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _clean_cache_after_the_run(tmp_path_factory):
+    yield
+    _remove_unpacked(tmp_path_factory.getbasetemp())
+
+
+@pytest.fixture
+def tmp_path(tmp_path):
+    yield tmp_path
+    _remove_unpacked(tmp_path)
+
 
 @pytest.fixture(scope="session")
 def channel(tmp_path_factory):
