@@ -54,13 +54,16 @@ def libraries_for(rocm, gfx):
     return [row for row in rows if row.debs and row.has_kernels(rocm, VARIANTS.targets[gfx])]
 
 
+def extras_for(rocm, gfx):
+    """The packages of kernels that rocm-libs-<gfx> leaves out."""
+    return [f"{row.name}-{gfx}" for row in libraries_for(rocm, gfx) if row.kind == "extra"]
+
+
 @pytest.mark.full_for(r"^(?!7.2-gfx1100$)")
 @pytest.mark.parametrize(("rocm", "gfx"), EVERY)
 def test_every_library_passes_and_a_wrong_result_fails_it(tmp_path, rocm, gfx):
-    libraries = libraries_for(rocm, gfx)
-    extras = [f"{row.name}-{gfx}" for row in libraries if row.kind == "extra"]
-    prefix = environment(tmp_path, rocm, gfx, f"rocm-libs-{gfx}", *extras)
-    assert_each_passes_and_can_fail(prefix, gfx, libraries)
+    prefix = environment(tmp_path, rocm, gfx, f"rocm-libs-{gfx}", *extras_for(rocm, gfx))
+    assert_each_passes_and_can_fail(prefix, gfx, libraries_for(rocm, gfx))
     assert not [*prefix.glob("lib/libggml*")]
     shutil.rmtree(tmp_path)
 
