@@ -176,6 +176,10 @@ void load_into_lds(Wave& wave, const Instruction& i) {
       memcpy(word, places[lane], 4);
 }
 
+bool holds(const std::vector<u8>& memory, const u8* place) {
+  return reinterpret_cast<u64>(place) - reinterpret_cast<u64>(memory.data()) < memory.size();
+}
+
 template <class Space>
 void store_or_spoil(Wave& wave, const Space& space, const Width& width, const Operand& source) {
   store(wave, space, width, source);
@@ -185,7 +189,9 @@ void store_or_spoil(Wave& wave, const Space& space, const Width& width, const Op
   const unsigned bytes = std::min(width.bytes, 4u);
   const Places places = space.locate(0, bytes, nullptr);
   for (const unsigned lane : wave.active()) {
-    if (!places[lane]) continue;
+    // Nothing may ever read what a kernel stores for itself.
+    if (!places[lane] || holds(wave.scratch, places[lane]) || holds(wave.lds, places[lane]))
+      continue;
     places[lane][bytes - 1] ^= kExponentBit;
     wave.memory.spoils_next_store = false;
     return;
