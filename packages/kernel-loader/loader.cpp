@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <stdexcept>
 
 #include "problem.h"
 
@@ -63,6 +64,8 @@ SplitLibrary *library_at(const void *address) {
     while (library && !(library->begin <= address && address < library->end)) library = library->next;
     return library;
 }
+
+void throw_refusal() { throw std::runtime_error("the GPU cannot be used, for the reason above"); }
 
 bool has_refused() { return refused; }
 

@@ -20,5 +20,8 @@ bool can_launch(const void *address);
 // must not stop it.
 bool is_refused(int device, const void *address);
 
-// Whether that has been said of any device.
+// For a library that makes a status of an exception, and would ignore an error.
+[[noreturn]] void throw_refusal();
+
+// Whether a refusal has been printed for any device.
 bool has_refused();

@@ -5,7 +5,6 @@
 
 #include <cstdio>
 #include <fstream>
-#include <stdexcept>
 
 #include "loader.h"
 #include "manifest.h"
@@ -41,7 +40,7 @@ EXPORT void hip_kernel_loader_on_hipblaslt_load() {
 
 // Making a handle starts with this. An exception becomes its status, where an error ends the process.
 EXPORT hipError_t hip_kernel_loader_hipblaslt_malloc(void **memory, size_t size) {
-    if (!can_launch(CALLER)) throw std::runtime_error("the GPU cannot be used, for the reason above");
+    if (!can_launch(CALLER)) throw_refusal();
     return hipMalloc(memory, size);
 }
 

@@ -3,7 +3,6 @@
 #include <hip/hip_runtime_api.h>
 
 #include <cstring>
-#include <stdexcept>
 #include <thread>
 #include <typeinfo>
 
@@ -18,8 +17,7 @@ void start_thread(std::thread *, Work, void (*)()) asm(
 // A plan has a detached thread compile each kernel, and returns when the first fails. The others
 // would crash the process as it ends, so none starts for a GPU that will be refused.
 EXPORT void hip_kernel_loader_start_thread(std::thread *thread, Work work, void (*depend)()) {
-    if (std::strstr(typeid(*work).name(), "runtime_compile") && !can_launch(CALLER))
-        throw std::runtime_error("the GPU cannot be used, for the reason above");
+    if (std::strstr(typeid(*work).name(), "runtime_compile") && !can_launch(CALLER)) throw_refusal();
     start_thread(thread, std::move(work), depend);
 }
 

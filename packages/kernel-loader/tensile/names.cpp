@@ -7,7 +7,6 @@
 
 #include <cstring>
 #include <fstream>
-#include <stdexcept>
 #include <string>
 
 #include "glob_literal.h"
@@ -48,7 +47,7 @@ std::string with_literal_folder(const std::string &pattern) {
 EXPORT hipError_t hip_kernel_loader_device_properties(hipDeviceProp_t *properties, int device) {
     // rocBLAS asks about the current device when it makes a handle, which is its last chance to
     // fail without aborting. rocBLAS 4 ignores a status here, but every version turns an exception into one.
-    if (is_refused(device, CALLER)) throw std::runtime_error("the GPU cannot be used, for the reason above");
+    if (is_refused(device, CALLER)) throw_refusal();
     return properties_as_origin(properties, device, CALLER);
 }
 
