@@ -1,7 +1,12 @@
 """A CMake project that uses every library."""
 
+import shutil
 from pathlib import Path
 
+import pytest
+
+from matrix_cases import VARIANTS
+from stack.maths.environments import environment
 from user import activated, bare, on_virtual, scratch_copy
 
 PARTS = "hipSOLVER hipBLAS hipFFT hipSPARSE hipRAND hipBLASLt hipCUB rocThrust"
@@ -37,3 +42,24 @@ def test_each_library_serves_a_plain_compiler_by_itself(maths, tmp_path):
     activated(maths, "cmake", "-S", tmp_path, "-B", tmp_path / "build", "-GNinja")
     activated(maths, "cmake", "--build", tmp_path / "build")
     assert len([*tmp_path.glob("build/*/with_*")]) == len(headers)
+
+
+@pytest.mark.built
+@pytest.mark.full
+@pytest.mark.parametrize("rocm", VARIANTS.rocm_versions[:-1])
+def test_the_header_libraries_compute_on_an_older_rocm(tmp_path, rocm):
+    ours = "rocprim", "hipcub", "rocthrust", "hipcc"
+    prefix = environment(tmp_path, rocm, "gfx1100", *ours, others=("cmake", "ninja"))
+    source = shutil.copytree(Path(__file__).parent / "programs/project", tmp_path / "source")
+    (source / "main.cpp").write_text("void use_templates();\nint main() { use_templates(); }\n")
+    (source / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.25)\nproject(headers CXX HIP)\n"
+        + "".join(f"find_package({name} REQUIRED)\n" for name in ours[:3])
+        + "add_executable(headers main.cpp templates.hip)\n"
+        "target_link_libraries(headers roc::rocprim hip::hipcub roc::rocthrust)\n"
+    )
+    build, target = tmp_path / "build", "-DCMAKE_HIP_ARCHITECTURES=gfx1100"
+    activated(prefix, "cmake", "-S", source, "-B", build, "-GNinja", target)
+    activated(prefix, "cmake", "--build", build)
+    output = bare(*on_virtual(prefix, "gfx1100"), build / "headers").stdout
+    assert output.splitlines() == ["hipCUB: right", "rocThrust: right"]

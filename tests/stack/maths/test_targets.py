@@ -7,30 +7,12 @@ import pytest
 
 from matrix_cases import VARIANTS
 from rocm_doctor.selftest.libraries import known_tests
+from stack.maths.environments import environment, extras_for, libraries_for
 from stack.maths.test_missing_kernels import one_call
-from user import LAUNCHER, bare, micromamba_create, on_virtual, run, scratch_copy
+from user import bare, on_virtual, scratch_copy
 
 pytestmark = pytest.mark.built
 EVERY = [(rocm, gfx) for rocm in VARIANTS.rocm_versions for gfx in VARIANTS.targets_of(rocm)]
-
-
-def environment(folder, rocm, gfx, *names):
-    run(
-        LAUNCHER,
-        "build",
-        "--rocm",
-        rocm,
-        "--gfx",
-        gfx,
-        "rocm-vgpu",
-        *names,
-        cwd=folder,
-        timeout=None,
-    )
-    micromamba_create(
-        folder / "env", folder / "channel", f"rocm-version={rocm}", "rocm-vgpu", *names
-    )
-    return folder / "env"
 
 
 def outcomes(prefix, gfx, *options):
@@ -47,16 +29,6 @@ def assert_each_passes_and_can_fail(prefix, gfx, libraries):
         script = prefix / "bin/rocm-doctor", "post-link", f"{package}-{gfx}"
         failure = bare(*on_virtual(prefix, gfx, "--fault", "wrong-result"), *script, check=False)
         assert failure.returncode == 1 and f"{test.check} FAILED" in failure.stdout
-
-
-def libraries_for(rocm, gfx):
-    rows = VARIANTS.libraries.values()
-    return [row for row in rows if row.debs and row.has_kernels(rocm, VARIANTS.targets[gfx])]
-
-
-def extras_for(rocm, gfx):
-    """The packages of kernels that rocm-libs-<gfx> leaves out."""
-    return [f"{row.name}-{gfx}" for row in libraries_for(rocm, gfx) if row.kind == "extra"]
 
 
 @pytest.mark.full_for(r"^(?!7.2-gfx1100$)")

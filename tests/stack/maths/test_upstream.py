@@ -7,7 +7,7 @@ import pytest
 from rocm_doctor.upstream.suites import SUITES
 from rocm_stack.config.derived.upstream_table import ORDERS, TARGETS, suites_of
 from rocm_stack.config.variants import Variants
-from stack.maths.test_targets import extras_for
+from stack.maths.environments import extras_for
 from stack.maths.upstream_runs import run_share, verify
 from user import LAUNCHER, ROOT, micromamba_create, run, scratch_copy
 
@@ -85,7 +85,9 @@ def test_with_no_ggml_verify_checks_everything_and_runs_the_suites_that_have_ker
 def families(tmp_path_factory, channel):
     """Every library with the kernels of each target in the table."""
     folder = tmp_path_factory.mktemp("families")
-    extras = (name for target in TARGETS for name in extras_for("7.2", target))
+    extras = (
+        name for target in TARGETS for name in extras_for(Variants.load(ROOT).default_rocm, target)
+    )
     specs = "rocm-upstream-tests", "rocm-vgpu", *extras
     run(
         LAUNCHER, "build", "--gfx", ",".join(TARGETS), "rocm-libs", *specs, cwd=folder, timeout=None
