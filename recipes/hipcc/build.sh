@@ -35,6 +35,12 @@ done
 ln -s lib/llvm "$PREFIX/llvm"
 
 install -D -m 644 clang.cfg "$PREFIX/etc/hipcc/clang.cfg"
+if [ "$CLANG_VERSION" = 22 ]; then
+    # shellcheck disable=SC2086  # the flags are lists of words
+    "$CC" $CFLAGS $LDFLAGS -D_GNU_SOURCE -Wall -Wextra -Werror -fPIC -shared -s no_hoisting.c \
+        -o "$PREFIX/$home/no_hoisting.so"
+    cat no_hoisting.cfg >> "$PREFIX/etc/hipcc/clang.cfg"
+fi
 for change in activate deactivate; do
     install -D -m 644 "$change.sh" "$PREFIX/etc/conda/$change.d/hipcc.sh"
 done

@@ -17,6 +17,9 @@ build:
     file: build.sh
 
 requirements:
+  build:
+    - ${{ compiler("c") }}
+    - ${{ stdlib("c") }}
   run:
     - clang-${{ hip_clang_version }}
     # For clang-offload-bundler.

@@ -21,6 +21,8 @@ build:
     # Without this, its cache gives one program the kernels of another.
     - if: match(comgr_version, "<7.1")
       then: repack cache-key "lib/libamd_comgr.so.*"
+    - if: match(llvm_version, ">=22")
+      then: repack no-hoisting "lib/libamd_comgr_llvm.so.*" "lib/libamd_comgr.so.*"
     # Without these, an unusable TMPDIR or a deleted working folder is a crash.
     - repack stand-in "lib/libamd_comgr_llvm.so.*" getenv rocm_compat_getenv
     - repack stand-in "lib/libamd_comgr_llvm.so.*" getcwd rocm_compat_getcwd

@@ -109,3 +109,25 @@ def test_another_rocms_variables_do_not_mix_it_in(dev, tmp_path):
 def test_a_variable_that_cannot_be_followed_is_named(dev, name):
     result = bare(dev / "bin/hipcc", "--version", env={name: "nvidia"}, check=False)
     assert result.returncode == 2 and name in result.stdout and "Fix: " in result.stdout
+
+
+def ordered(dev, folder, *flags, arguments=()):
+    source = PROGRAMS / "order_main.hip"
+    assert not bare(dev / "bin/hipcc", "-O3", *flags, source, "-lhiprtc", cwd=folder).stdout
+    program = *on_virtual(dev, "gfx1100"), folder / "a.out", *arguments
+    return bare(*program, env={"AMD_COMGR_CACHE": "0"}).stdout
+
+
+@pytest.mark.parametrize("flags", ["", "-fgpu-rdc", "-fgpu-rdc --offload-new-driver"])
+@pytest.mark.full_for("new-driver")
+def test_a_kernel_that_llvm_22_miscompiles_is_right(dev, tmp_path, flags):
+    assert ordered(dev, tmp_path, *flags.split()) == "0 wrong\n"
+
+
+def test_without_the_plugin_that_kernel_is_wrong_but_not_from_hiprtc(scratch_dev, tmp_path):
+    config = scratch_dev / "etc/hipcc/clang.cfg"
+    kept = [line for line in config.read_text().splitlines(True) if "no_hoisting" not in line]
+    config.unlink()
+    config.write_text("".join(kept))
+    assert re.fullmatch(r"[1-9]\d* wrong\n", ordered(scratch_dev, tmp_path))
+    assert ordered(scratch_dev, tmp_path, arguments=[PROGRAMS / "order.hip"]) == "0 wrong\n"

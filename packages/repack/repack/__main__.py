@@ -12,6 +12,7 @@ from repack import (
     floors,
     hipblaslt,
     kernel_pack,
+    llvm_hoisting,
     notice,
     pci_ids,
     private_libraries,
@@ -98,6 +99,10 @@ def _parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("cache-key", help="have comgr 7.0 tell compressed bundles apart")
     command.add_argument("library")
+
+    command = commands.add_parser("no-hoisting", help="keep comgr's LLVM 22 from a miscompile")
+    command.add_argument("library", help="LLVM")
+    command.add_argument("comgr")
 
     command = commands.add_parser("pci-ids", help="copy out ROCR's table of PCI ids")
     command.add_argument("library")
@@ -218,6 +223,8 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
             return texts.ignore_variables(library, args.variables)
         case "cache-key":
             return comgr_cache.key_by_whole_header(library)
+        case "no-hoisting":
+            return llvm_hoisting.switch_off(library, _the_library(prefix, args.comgr))
         case "silence-leaks":
             return texts.silence_leak_warnings(library)
         case "pci-ids":

@@ -18,7 +18,7 @@ _TABLE_OFFSETS = struct.Struct("<QQ")
 _TABLE_COUNTS = struct.Struct("<56xH2xHH")
 _SEGMENT = struct.Struct("<IIQQQQQQ")
 _SECTION = struct.Struct("<IIQQQQIIQQ")
-_SYMBOL = struct.Struct("<I2xH16x")
+_SYMBOL = struct.Struct("<I2xHQ8x")
 _SYMBOL_INFO_AT = 4
 _WEAK = 2
 
@@ -54,6 +54,7 @@ class Symbol:
     index: int
     name: str
     defined: bool
+    address: int
 
 
 def is_host_binary(path: Path) -> bool:
@@ -154,6 +155,7 @@ class Elf:
 
     def dynamic_symbols(self) -> Iterator[Symbol]:
         table = self.section(".dynsym")
-        for index, (name, section) in enumerate(_SYMBOL.iter_unpack(self.contents(table))):
+        names = self.sections[table.link]
+        for index, (name, section, address) in enumerate(_SYMBOL.iter_unpack(self.contents(table))):
             if name:
-                yield Symbol(index, self.string(self.sections[table.link], name), section != 0)
+                yield Symbol(index, self.string(names, name), section != 0, address)
