@@ -94,6 +94,8 @@ int Driver::ioctl(unsigned request, void* argument) {
       return memory_.allocate(as<kfd::Allocate>(argument));
     case kfd::kFree:
       return memory_.free(as<uint64_t>(argument));
+    case kfd::kSvm:
+      return shared_ranges().ioctl(as<kfd::Svm>(argument));
     case kfd::kExportBuffer:
       return export_buffer(as<kfd::ExportBuffer>(argument));
     case kfd::kMap:

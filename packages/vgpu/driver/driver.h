@@ -22,6 +22,7 @@ class Driver {
   // mmap of /dev/kfd or of a render node.
   void* map(void* address, size_t bytes, int protection, int flags, uint64_t offset);
 
+  SharedRanges& shared_ranges() { return memory_.shared_ranges; }
   Buffers& buffers() { return memory_.buffers; }
   // The handle of the buffer that was exported as this file, or 0.
   uint64_t exported_as(int fd) const;

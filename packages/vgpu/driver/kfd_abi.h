@@ -29,6 +29,7 @@ enum Request : unsigned {
   kMap = 0x18,
   kUnmap = 0x19,
   kSetCuMask = 0x1a,
+  kSvm = 0x20,
   kSetXnackMode = 0x21,
   kAvailableMemory = 0x23,
   kExportBuffer = 0x24,
@@ -97,6 +98,30 @@ struct Map {
 struct ExportBuffer {
   uint64_t handle;
   uint32_t flags, fd;
+};
+
+enum SvmOperation : uint32_t { kSetAttributes, kGetAttributes };
+enum SvmType : uint32_t {
+  kPreferredPlace,
+  kPrefetchPlace,
+  kAccess,
+  kAccessInPlace,
+  kNoAccess,
+  kSetFlags,
+  kClearFlags,
+  kGranularity,
+};
+constexpr uint32_t kHost = 0, kNowhere = 0xffffffff;  // any other place is a GPU's id
+constexpr uint32_t kDefaultSvmFlags = 0b11;           // the host has access, and it is coherent
+
+struct SvmAttribute {
+  uint32_t type, value;
+};
+
+// Its attributes follow it.
+struct Svm {
+  uint64_t address, size;
+  uint32_t operation, count;
 };
 
 struct TileConfig {

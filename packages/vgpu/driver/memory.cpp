@@ -73,9 +73,9 @@ uint64_t Memory::available(const Device& device) const {
 std::optional<Allocation> Memory::find(uint64_t address, uint64_t bytes) const {
   std::lock_guard lock(mutex_);
   auto after = allocations_.upper_bound(address);
-  if (after == allocations_.begin() || !(--after)->second.holds(address, 1))
-    return buffers.mapped_at(address, bytes);
-  return after->second;
+  if (after != allocations_.begin() && (--after)->second.holds(address, 1)) return after->second;
+  const auto mapped = buffers.mapped_at(address, bytes);
+  return mapped ? mapped : shared_ranges.reachable_at(address);
 }
 
 // Traffic between two cards goes astray: reads give zeros, and writes never arrive.

@@ -10,6 +10,7 @@
 
 #include "driver/buffers.h"
 #include "driver/kfd_abi.h"
+#include "driver/shared_ranges.h"
 
 namespace vgpu {
 
@@ -26,6 +27,7 @@ class Memory {
   std::optional<Allocation> find(uint64_t address, uint64_t bytes = 1) const;
 
   Buffers buffers;
+  SharedRanges shared_ranges;
 
  private:
   // At the address that the request names.

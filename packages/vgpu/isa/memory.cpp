@@ -189,7 +189,7 @@ void store_or_spoil(Wave& wave, const Space& space, const Width& width, const Op
   const unsigned bytes = std::min(width.bytes, 4u);
   const Places places = space.locate(0, bytes, nullptr);
   for (const unsigned lane : wave.active()) {
-    // Nothing may ever read what a kernel stores for itself.
+    // What a kernel stores for itself might never be read.
     if (!places[lane] || holds(wave.scratch, places[lane]) || holds(wave.lds, places[lane]))
       continue;
     places[lane][bytes - 1] ^= kExponentBit;

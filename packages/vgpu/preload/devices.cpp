@@ -46,6 +46,13 @@ INTERPOSER void* mmap(void* address, size_t bytes, int protection, int flags, in
       syscall(SYS_mmap, address, bytes, long{protection}, long{flags}, long{fd}, offset));
 }
 
+INTERPOSER int munmap(void* address, size_t bytes) noexcept {
+  // First, or another thread could have the address again.
+  if (SharedRanges::in_use)
+    Driver::of_this_process().shared_ranges().forget(reinterpret_cast<uint64_t>(address), bytes);
+  return syscall(SYS_munmap, address, bytes);
+}
+
 INTERPOSER void* mmap64(void* address, size_t bytes, int protection, int flags, int fd,
                         off64_t offset) noexcept {
   return mmap(address, bytes, protection, flags, fd, offset);

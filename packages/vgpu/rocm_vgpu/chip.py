@@ -8,6 +8,7 @@ _GFX9, _GFX90A, _GFX10, _GFX10_3, _GFX11 = 90000, 90010, 100000, 100300, 110000
 
 # Parts of `capability`.
 _OLD_DOORBELL, _DOORBELL, _REVISION_SHIFT, _SRAMECC = 0x1000, 0x2000, 22, 1 << 26
+_SVM_SHIFT = 27
 
 _PAGE = 4096
 _LDS_KIB, _SGPR_AND_STATE_KIB = 64, 20
@@ -37,7 +38,7 @@ def properties(target: Target) -> dict[str, int]:
 def _capability(target: Target) -> int:
     doorbell = _DOORBELL if target.version >= _GFX9 else _OLD_DOORBELL
     sramecc = _SRAMECC if "sramecc" in target.features else 0
-    return doorbell | sramecc | target.revision << _REVISION_SHIFT
+    return doorbell | sramecc | target.revision << _REVISION_SHIFT | target.svm << _SVM_SHIFT
 
 
 def _waves_per_simd(target: Target) -> int:

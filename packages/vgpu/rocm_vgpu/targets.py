@@ -30,6 +30,7 @@ class Target:
     dies: int = 1
     features: Sequence[str] = ()
     gfx_target_version: int | None = None  # What the driver reports, if not the truth.
+    svm: int = 0  # 1 if it offers shared virtual memory.
 
     @property
     def vram_bytes(self) -> int:

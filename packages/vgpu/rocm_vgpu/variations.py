@@ -9,7 +9,7 @@ from rocm_vgpu.errors import LaunchError
 from rocm_vgpu.targets import Target
 
 # The width of each in the driver's interface.
-BITS = {"family": 32, "revision": 4, "device_id": 16, "gfx_target_version": 32}
+BITS = {"family": 32, "revision": 4, "device_id": 16, "gfx_target_version": 32, "svm": 1}
 
 
 @dataclass(frozen=True)

@@ -45,3 +45,11 @@ def test_memory_and_clocks_work(vgpu, program, gfx):
 def test_memory_that_was_unmapped_stops_the_run(vgpu, program, gfx):
     run = vgpu(f"--gfx {gfx}", program, "unmapped")
     assert run.code == 70 and "outside every allocation" in run.err
+
+
+@pytest.mark.parametrize("gfx", ["gfx1100"])
+def test_with_svm_managed_memory_keeps_its_hints_until_it_is_freed(vgpu, program, gfx):
+    run = vgpu(f"--gfx {gfx} --node svm=1", program, "managed")
+    assert run.out == "0 of 8 results are wrong\n", run.out + run.err
+    run = vgpu(f"--gfx {gfx} --node svm=1", program, "freed")
+    assert run.code == 70 and "outside every allocation" in run.err

@@ -96,6 +96,33 @@ void mapped(Score& score, bool unmap_first) {
   for (u32 i = 0; i < 4; ++i) score.compare("hipMemMap", i, copy[i], 10 + i);
 }
 
+// Hints for parts of an array, which a kernel then reads across their border.
+void managed(Score& score, bool free_first) {
+  constexpr size_t kHalf = 1 << 20;
+  u32 *words, *copy = shared<u32>(4);
+  OK(hipMallocManaged(&words, 2 * kHalf));
+  u32* second = words + kHalf / 4;
+  OK(hipMemAdvise(words, kHalf, hipMemAdviseSetReadMostly, 0));
+  OK(hipMemPrefetchAsync(second, kHalf, 0));
+  count_up<<<1, 4>>>(second - 2, 10);
+  finish();
+  const auto attribute = [](hipMemRangeAttribute which, const u32* start, size_t bytes) {
+    int value;
+    OK(hipMemRangeGetAttribute(&value, sizeof value, which, start, bytes));
+    return value;
+  };
+  constexpr auto kReadMostly = hipMemRangeAttributeReadMostly;
+  constexpr auto kPrefetched = hipMemRangeAttributeLastPrefetchLocation;
+  score.compare("read mostly", 0, attribute(kReadMostly, words, kHalf), 1);
+  score.compare("read mostly", 1, attribute(kReadMostly, words, 2 * kHalf), 0);
+  score.compare("prefetched", 0, attribute(kPrefetched, second, kHalf), 0);
+  score.compare("prefetched", 1, attribute(kPrefetched, words, kHalf) == hipInvalidDeviceId, true);
+  if (free_first) OK(hipFree(words));
+  read_four<<<1, 1>>>(second - 2, copy);
+  finish();
+  for (u32 i = 0; i < 4; ++i) score.compare("hipMallocManaged", i, copy[i], 10 + i);
+}
+
 int main(int, char** arguments) {
   const std::string what = arguments[1];
   if (what == "printf") return greet<<<2, 70>>>(7), hipDeviceSynchronize();
@@ -104,6 +131,7 @@ int main(int, char** arguments) {
   if (what == "malloc") heap(score);
   if (what == "pool") pool(score);
   if (what == "mapped" || what == "unmapped") mapped(score, what == "unmapped");
+  if (what == "managed" || what == "freed") managed(score, what == "freed");
   if (what == "clock") {
     u64* ticks = shared<u64>();
     wait_a_while<<<1, 1>>>(ticks);
