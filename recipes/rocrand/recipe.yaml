@@ -13,6 +13,8 @@ build:
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     - repack repackage
+    # For packages that compile the headers into their kernels.
+    - mkdir -p "$PREFIX/share/licenses" && cp -r licenses "$PREFIX/share/licenses/$PKG_NAME"
     # It calls printf, which only a HIP compiler declares unasked.
     - sed -i '/^#include <stdlib.h>/i#include <stdio.h>' "$PREFIX/include/rocrand/rocrand_mtgp32.h"
     - >-
