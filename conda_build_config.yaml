@@ -49,6 +49,13 @@ c_stdlib:
 c_stdlib_version:
   - "2.34"
 
+# The Pythons that CuPy and HIP Python are built for, each of which needs a wheel of theirs.
+pythons:
+  - 3.10 3.11 3.12 3.13 3.14
+# For new environments, and for `build` with no --python. A solver would take the newest, which
+# conda-forge's packages follow only months later.
+python_version:
+  - "3.13"
 python_min:
   - "3.10"
 

@@ -707,3 +707,72 @@ rocm:
         path: pool/main/b/base-files/base-files_14.2_amd64.deb
         size: 87960
         sha256: 74b9726f2f2eb9be66d886d48bd6841e57f53d1acae1a1acdc29877aa3e29dc6
+    pypi:
+      cupy:
+        sdist:
+          package: cupy
+          version: 14.2.0
+          file: cupy-14.2.0.tar.gz
+          size: 4057114
+          sha256: cfed725e612178cfbdbf62f4a3a598b60edecbbca718c0d4580c21a16ae4a62c
+        '3.10':
+          package: cupy-rocm-7-0
+          version: 14.2.0
+          file: cupy_rocm_7_0-14.2.0-cp310-cp310-manylinux2014_x86_64.whl
+          size: 72085901
+          sha256: 564da82ecb9333544e6bb2f600cc1c7c311cc4bb6451b4c35ed6cde9057f3879
+        '3.11':
+          package: cupy-rocm-7-0
+          version: 14.2.0
+          file: cupy_rocm_7_0-14.2.0-cp311-cp311-manylinux2014_x86_64.whl
+          size: 73485746
+          sha256: 8e824c1c2fc386e72fe8ae69ab7c273326b17650160400f8f4ea2c932189ed1a
+        '3.12':
+          package: cupy-rocm-7-0
+          version: 14.2.0
+          file: cupy_rocm_7_0-14.2.0-cp312-cp312-manylinux2014_x86_64.whl
+          size: 73607686
+          sha256: 4912fcd48491adc332ebc7ed6f1d7487545ee2b9cf6fcc906b7827dbe182fe7f
+        '3.13':
+          package: cupy-rocm-7-0
+          version: 14.2.0
+          file: cupy_rocm_7_0-14.2.0-cp313-cp313-manylinux2014_x86_64.whl
+          size: 73153004
+          sha256: c5b5fbd252284722d177836eda0efe45e4be5ab3d4b43e45b7de7919cd211d06
+        '3.14':
+          package: cupy-rocm-7-0
+          version: 14.2.0
+          file: cupy_rocm_7_0-14.2.0-cp314-cp314-manylinux2014_x86_64.whl
+          size: 72560234
+          sha256: ca39266fd9d2d24260bdd95e149048540a3c31c58fa75de65b2bdd97d55412aa
+      hip-python:
+        '3.10':
+          package: hip-python
+          version: 7.2.2.562.43
+          file: hip_python-7.2.2.562.43-cp310-cp310-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl
+          size: 63137202
+          sha256: a0dc70ea655d72479bac528050ee3477090bb4077bb7b2c5106e715dfa4ee302
+        '3.11':
+          package: hip-python
+          version: 7.2.2.562.43
+          file: hip_python-7.2.2.562.43-cp311-cp311-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl
+          size: 66664832
+          sha256: 631890c8f3a67901a0d2d0856f74815085818625570e010d0c56ea2ab10b1236
+        '3.12':
+          package: hip-python
+          version: 7.2.2.562.43
+          file: hip_python-7.2.2.562.43-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl
+          size: 66879676
+          sha256: 4aabfa3347c99f26a2f81fb2f3be3c80117c797973554822f4ba7a859b723827
+        '3.13':
+          package: hip-python
+          version: 7.2.2.562.43
+          file: hip_python-7.2.2.562.43-cp313-cp313-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl
+          size: 67171202
+          sha256: 778b1cbc144b4439ddef2a6b6c5e3784c79f0fb675edaeba98be1af2780164e6
+        '3.14':
+          package: hip-python
+          version: 7.2.2.562.43
+          file: hip_python-7.2.2.562.43-cp314-cp314-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl
+          size: 66977229
+          sha256: f236449db41c97b5a2ddcc5951ea9ba292edd5ecc8ded75dc328fb46e516a010

@@ -9,6 +9,7 @@ from hypothesis import settings
 from rocm_bench.reference_model import PYTHON, reference_model
 from rocm_stack.config.variants import Variants
 from rocm_stack.system.cache import Cache
+from stack.arrays import cupy_suite
 from user import LAUNCHER, ROOT, run, scratch_copy
 
 # No test may fall back on Debian's own servers, in this process or in one that it starts.
@@ -72,6 +73,13 @@ def maths(tmp_path_factory, channel):
     specs = "rocm-libs-gfx1100", "rocm-upstream-tests", "rocm-smi", "hipcc", "hip-devel"
     specs += "rocm-vgpu", "cmake", "ninja", "numpy"
     yield from _environment(tmp_path_factory.mktemp("maths") / "env", channel, *specs)
+
+
+@pytest.fixture(scope="session")
+def arrays(tmp_path_factory, channel):
+    """CuPy, HIP Python and llama.cpp's bindings, with no compiler. Tests must not change it."""
+    specs = "cupy", "hip-python", "llama-cpp-python", "rocm-vgpu", *cupy_suite.NEEDS
+    yield from _environment(tmp_path_factory.mktemp("arrays") / "env", channel, *specs)
 
 
 @pytest.fixture(scope="session")

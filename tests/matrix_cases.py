@@ -6,6 +6,7 @@ from rocm_stack.config.variants import Variants
 from user import ROOT
 
 VARIANTS = Variants.load(ROOT)
+DEFAULT_PYTHON = VARIANTS.default_python
 # One of each instruction set, each kind of relabelling that Tensile sees, and the older ROCm.
 _IN_CI = {
     "7.2": {"gfx908", "gfx90a", "gfx1030", "gfx1031", "gfx1036", "gfx1100", "gfx1201"},

@@ -3,9 +3,15 @@
 #   title     what messages call it
 #   debian    the Debian package for each role, the library's own first. A recipe reads
 #             <role>_version and <role>_sha256. A version's file may name another as <role>_deb.
-#             Without this, the library is compiled.
+#             Without this or `pypi`, the library is compiled.
+#   pypi      for a package of Python modules, which is built once for each Python. A recipe reads
+#             <name>_version, <name>_wheels and the sdist's <name>_sha256, with _ for - in the name.
+#     wheels      the project that has its wheels
+#     sdist       the project that has the same release's sdist, if that is needed
+#     as_rocm     true if its versions start with ROCm's; otherwise `lock` takes the newest
 #   kind      library, by default; headers, if it has no binary; tool, which rocm-libs-<gfx> leaves out;
-#             or extra, which it leaves out too: more kernels for the library whose Debian package it has
+#             extra, which it leaves out too: more kernels for the library whose Debian package it has;
+#             or python, for a row with `pypi`
 #   rocm      the ROCm versions that have it, as a range; by default all
 #   kernels   if it has device code, which is split off into one package for each target:
 #     origin      the column of targets.yaml that says whose code a target gets
@@ -94,6 +100,20 @@ libraries:
     title: rocThrust
     kind: headers
     debian: {rocthrust: librocthrust-dev}
+  cupy-hip:
+    title: CuPy
+    rocm: ">=7"
+    kernels: {origin: rocblas_from, package: cupy, recipe: cupy-kernels}
+  cupy:
+    title: CuPy
+    kind: python
+    rocm: ">=7"
+    pypi: {wheels: cupy-rocm-7-0, sdist: cupy}
+  hip-python:
+    title: HIP Python
+    kind: python
+    rocm: ">=7"
+    pypi: {wheels: hip-python, as_rocm: true}
   rocm-smi:
     title: ROCm SMI
     kind: tool

@@ -123,7 +123,7 @@ jobs:
         run: |
           shopt -s nullglob
           shards=("$RUNNER_TEMP"/shards/*)
-          scripts/rocm-stack build --rocm all --gfx all \
+          scripts/rocm-stack build --rocm all --gfx all --python all \
             ${PUBLISHED:+"--reuse=$PUBLISHED"} "${shards[@]/#/--reuse=}"
           rm -rf "$RUNNER_TEMP/shards"
       - name: Install every target, and compute on its virtual GPU

@@ -49,11 +49,12 @@ jobs:
           PUBLISHED: ${{ inputs.published }}
           ROCM: ${{ matrix.shard.rocm }}
           GFX: ${{ matrix.shard.gfx }}
+          PYTHONS: ${{ matrix.shard.python }}
           RECIPES: ${{ matrix.shard.recipes }}
         run: |
           read -ra arguments <<< "$RECIPES"
           [ ! -d base/noarch ] || arguments+=(--reuse base)
-          scripts/rocm-stack build --rocm "$ROCM" --gfx "$GFX" \
+          scripts/rocm-stack build --rocm "$ROCM" --gfx "$GFX" --python "$PYTHONS" \
             ${PUBLISHED:+"--reuse=$PUBLISHED"} "${arguments[@]}"
       # With what they need, the shards would not fit on the disk of the job that merges them.
       - name: Keep only the shard's own builds

@@ -7,6 +7,7 @@ from pathlib import Path
 from rocm_bench import (
     cold_install,
     commands,
+    cupy,
     gpu_code,
     linking,
     llama_bench,
@@ -32,6 +33,7 @@ BENCHMARKS: dict[str, Callable[[Workshop], Iterable[Figure]]] = {
     "maths-size": maths.size,
     "maths-load": maths.load,
     "maths-install": cold_install.maths_install,
+    "cupy-size": cupy.size,
     "cpu": llama_bench.cpu,
     "spills": gpu_code.spills,
     "instructions": gpu_code.instructions,

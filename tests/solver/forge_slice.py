@@ -4,14 +4,14 @@ import asyncio
 
 import rattler
 
+from matrix_cases import DEFAULT_PYTHON
 from rocm_stack.build.forge_mirror import conda_forge
 from rocm_stack.build.indexing import SUBDIRS
 from rocm_stack.build.recipes import name_of
-from rocm_stack.config.derived.examples import DEFAULT_PYTHON
 from rocm_stack.system.cache import Cache
 
 # Other names, whose packages own files that ours own too.
-SAME_FILES = ("whisper.cpp", "hip")
+SAME_FILES = ("whisper.cpp", "hip", "cupy-core")
 # Other names, which are part of one ROCm release.
 OF_ONE_RELEASE = ("rocm-core", "rocm-smi", "roct-thunk-interface")
 

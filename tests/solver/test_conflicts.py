@@ -51,6 +51,7 @@ def test_kernels_refuse_another_build_of_their_library(user, matrix, rebuilt, ke
         ("rocm-gfx1100", "llama.cpp"),
         ("rocm-gfx1100", "whisper.cpp"),
         ("rocm-gfx1100", "hip-runtime-amd"),
+        ("cupy-gfx1100", "cupy-core"),
         pytest.param("rocm-gfx1100", "rocm-device-libs", marks=pytest.mark.full),
         pytest.param("rocm-gfx1100", "rocr-runtime", marks=pytest.mark.full),
     ],

@@ -6,8 +6,8 @@ import re
 import pytest
 import rattler
 
+from matrix_cases import DEFAULT_PYTHON
 from rocm_stack.build.forge_mirror import conda_forge
-from rocm_stack.config.derived.examples import DEFAULT_PYTHON
 from rocm_stack.system.cache import Cache
 from solver.clients import CLIENTS, documented
 from solver.empty_packages import write_channel

@@ -62,3 +62,14 @@ def test_mamba_drops_a_target_without_the_documented_option(user):
     user.install("gfx1100", "gfx803")
     user.follow("Change the ROCm version", {"--no-allow-uninstall": []})
     assert "rocm-gfx803" not in user.installed
+
+
+@pytest.mark.full_for("^conda")
+def test_a_target_selects_our_cupy_and_its_libraries_even_with_conda_forge_first(user):
+    assert user.create_carelessly("cupy", "cupy-gfx1031").returncode == 0
+    assert user.builds["cupy"].startswith("rocm72_py")
+    assert {name for name in user.builds if "gfx" in name} == {
+        f"{stem}-gfx1031"
+        for stem in ("cupy", "rocblas-tensile", "rocfft", "rocrand", "rocsolver", "rocsparse")
+    }
+    assert not {"cupy-core", "hipcc", "ggml"} & user.builds.keys()

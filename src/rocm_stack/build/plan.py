@@ -6,6 +6,7 @@ import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from itertools import chain
 from pathlib import Path
 
 from rocm_stack.build.recipes import CACHE_KEY, Package
@@ -35,7 +36,10 @@ class Build:
         return variants.values(self.rocm) | own
 
     def __str__(self) -> str:
-        return f"{self.package.name} {self.package.version}"
+        python = self.package.variant.get("python_version")
+        return f"{self.package.name} {self.package.version}" + (
+            f" for Python {python}" if python else ""
+        )
 
 
 def _file_hashes(source: Path) -> Iterator[tuple[str, str]]:
@@ -58,8 +62,11 @@ def inputs_hash(package: Package, built_with: Iterable[Build]) -> str:
 
 def order(packages: Sequence[Package], rocm: str) -> list[Build]:
     """One ROCm version's builds, each after its dependencies."""
-    by_name = {package.name: package for package in packages}
-    graph = {name: sorted(package.needs & by_name.keys()) for name, package in by_name.items()}
+    # A name has several packages where there is one for each Python.
+    by_name: dict[str, list[Package]] = {}
+    for package in packages:
+        by_name.setdefault(package.name, []).append(package)
+    graph = {name: sorted(same[0].needs & by_name.keys()) for name, same in by_name.items()}
     try:
         names = list(TopologicalSorter(graph).static_order())
     except CycleError as error:
@@ -67,18 +74,18 @@ def order(packages: Sequence[Package], rocm: str) -> list[Build]:
             f"These packages need each other: {' -> '.join(error.args[1])}.",
             "remove one of those requirements from its recipe.",
         ) from None
-    builds: dict[str, Build] = {}
+    builds: dict[str, list[Build]] = {name: [] for name in names}
     for name in names:
-        needed = with_dependencies(builds[other] for other in graph[name])
-        package = by_name[name]
-        inputs = tuple(dict.fromkeys(_installed(package.built_with, builds)))
-        builds[name] = Build(package, rocm, inputs_hash(package, inputs), tuple(needed), inputs)
-    return list(builds.values())
+        needed = tuple(with_dependencies(chain(*(builds[other] for other in graph[name]))))
+        for package in by_name[name]:
+            inputs = tuple(dict.fromkeys(_installed(package.built_with, builds)))
+            builds[name].append(Build(package, rocm, inputs_hash(package, inputs), needed, inputs))
+    return [*chain(*builds.values())]
 
 
-def _installed(names: Collection[str], builds: Mapping[str, Build]) -> Iterator[Build]:
+def _installed(names: Collection[str], builds: Mapping[str, Sequence[Build]]) -> Iterator[Build]:
     """These and what they bring. What they export is in their own hashes already."""
-    for build in (builds[name] for name in sorted(names) if name in builds):
+    for build in chain(*(builds.get(name, ()) for name in sorted(names))):
         if build.package.affects_builds:
             yield build
             yield from _installed(build.package.brings, builds)

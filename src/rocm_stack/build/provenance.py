@@ -11,8 +11,9 @@ from rocm_stack.sources.lock_file import Source, read_lock
 
 def provenance(build: Build, root: Path, builder: str) -> dict[str, str]:
     lock = read_lock(root)
-    debs = lock.rocm[build.rocm].debs.values() if build.rocm in lock.rocm else ()
-    locked: list[Source] = [lock.sdist, *debs]
+    locked: list[Source] = [lock.sdist]
+    if release := lock.rocm.get(build.rocm):
+        locked += [*release.debs.values(), *release.python_files]
     sources = [
         f"{source.package} {source.version} sha256:{source.sha256}"
         for source in locked

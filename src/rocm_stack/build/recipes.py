@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-from rocm_stack.config.libraries import KERNELS_RECIPE
+from rocm_stack.config.libraries import KERNELS_RECIPE, Library
 from rocm_stack.config.variants import Variants
 from rocm_stack.config.yaml_file import read_within_limits
 from rocm_stack.system.cache import Cache
@@ -79,8 +79,10 @@ def variant_config(values: Mapping[str, str]) -> str:
     return json.dumps({key: [value] for key, value in values.items()}, ensure_ascii=False)
 
 
-def render(variants: Variants, rocm: str, gfx: Sequence[str]) -> list[Package]:
-    """Every recipe's packages, in a channel of these targets."""
+def render(
+    variants: Variants, rocm: str, gfx: Sequence[str], pythons: Sequence[str] = ()
+) -> list[Package]:
+    """Every recipe's packages, in a channel of these targets, and these Pythons or the default."""
     targets = list(dict.fromkeys(chain(gfx, *map(variants.compiled_for, gfx))))
     keys_of = {t: variants.target_keys(t) | {"included_targets": " ".join(gfx)} for t in targets}
     recipes = {f.parent.name: f.parent for f in sorted(variants.root.glob("recipes/*/recipe.yaml"))}
@@ -89,9 +91,13 @@ def render(variants: Variants, rocm: str, gfx: Sequence[str]) -> list[Package]:
 
     libraries, values = variants.libraries.values(), variants.values(rocm)
     for each in variants.libraries_of(rocm):
-        if each.name in recipes and any(f"{role}_sha256" not in values for role in each.debs):
+        unlocked = [role for role in each.debs if f"{role}_sha256" not in values]
+        if each.name in recipes and (
+            unlocked or (each.pypi and not _has_wheels(each, variants, rocm))
+        ):
+            files = "wheels" if each.pypi else "Debian packages"
             raise UsageError(
-                f"The Debian packages of {each.name} are not locked for ROCm {rocm}.",
+                f"The {files} of {each.name} are not locked for ROCm {rocm}.",
                 f"run scripts/rocm-stack lock --rocm {rocm}.",
             )
     kernels = [
@@ -101,7 +107,13 @@ def render(variants: Variants, rocm: str, gfx: Sequence[str]) -> list[Package]:
         if each.has_kernels(rocm, variants.targets[target])
     ]
     apart = {KERNELS_RECIPE, *(each.kernels.recipe for each in libraries if each.kernels)}
-    apart |= {each.name for each in libraries if rocm not in each.rocm}
+    per_python = [
+        (recipes[each.name], {"python_version": python})
+        for each in variants.libraries_of(rocm)
+        if each.pypi and each.name in recipes
+        for python in pythons or [variants.default_python]
+    ]
+    apart |= {each.name for each in libraries if rocm not in each.rocm or each.pypi}
     plain = [(recipe, keys_of[targets[0]]) for name, recipe in recipes.items() if name not in apart]
 
     def packages_of(jobs: Iterable[tuple[Path, Mapping[str, str]]]) -> list[Package]:
@@ -112,7 +124,12 @@ def render(variants: Variants, rocm: str, gfx: Sequence[str]) -> list[Package]:
     packages = packages_of(plain)
     per_target = [package.recipe for package in packages if "gfx_target" in package.variant]
     more = product(per_target, (keys_of[target] for target in targets[1:]))
-    return packages + packages_of([*kernels, *more])
+    return packages + packages_of([*kernels, *more, *per_python])
+
+
+def _has_wheels(library: Library, variants: Variants, rocm: str) -> bool:
+    wheels = variants.values(rocm).get(f"{library.stem}_wheels", "")
+    return all(f"{python}=" in wheels for python in variants.pythons)
 
 
 def render_recipe(

@@ -20,9 +20,13 @@ if TYPE_CHECKING:
 
 
 def plan_builds(
-    variants: Variants, rocm: str, gfx: Sequence[str], folder: Path | None
+    variants: Variants,
+    rocm: str,
+    gfx: Sequence[str],
+    folder: Path | None,
+    pythons: Sequence[str] = (),
 ) -> list[Build]:
-    """Every build for these targets, in order."""
+    """Every build for these targets, and these Pythons or the default one, in order."""
     in_channel = {
         record["name"].removeprefix("rocm-")
         for record in (repodata.records(folder) if folder else {}).values()
@@ -30,7 +34,7 @@ def plan_builds(
     }
     # rocm-all-targets takes in the targets that the channel already has.
     targets = sorted({*gfx, *(in_channel & set(variants.targets_of(rocm)))})
-    return plan.order(recipes.render(variants, rocm, targets), rocm)
+    return plan.order(recipes.render(variants, rocm, targets, pythons), rocm)
 
 
 def asked_for(
@@ -39,8 +43,10 @@ def asked_for(
     rocm: str | None,
     names: Collection[str],
     folder: Path | None,
+    python: str | None = None,
 ) -> list[Build]:
-    """The named recipes, or all, for what --gfx and --rocm say. Without what they need."""
+    """The named recipes, or all, for what the options say. Without what they need."""
+    pythons = variants.select_pythons(python)
     builds, versions = [], variants.select_rocm(rocm)
     for library in filter(None, map(variants.libraries.get, names)):
         if library.rocm and not {*library.rocm} & {*versions}:
@@ -49,7 +55,7 @@ def asked_for(
                 f"pass --rocm {library.rocm[-1]}.",
             )
     for version, targets in variants.select_matrix(gfx, versions).items():
-        everything = plan_builds(variants, version, targets, folder)
+        everything = plan_builds(variants, version, targets, folder, pythons)
         builds += [b for b in everything if b.package.variant.get("gfx_target") in (None, *targets)]
     # Only now, since a library need not exist on every version.
     return plan.named(builds, names) if names else builds

@@ -26,8 +26,9 @@ class Shard:
     """A shard needs only the shards of earlier stages."""
     rocm: str
     gfx: str
+    python: str
     recipes: str
-    """These three are what `build` takes."""
+    """These four are what `build` takes."""
     builds: tuple[str, ...]
 
 
@@ -50,7 +51,9 @@ def keys_at(revision: str, root: Path, wanted: Mapping[str, Sequence[str]]) -> s
             return set()
         for rocm, targets in wanted.items():
             if had := [gfx for gfx in targets if gfx in old.targets_of(rocm)]:
-                keys |= {each.key for each in filling.plan_builds(old, rocm, had, None)}
+                keys |= {
+                    each.key for each in filling.plan_builds(old, rocm, had, None, old.pythons)
+                }
         return keys
 
 
@@ -60,7 +63,7 @@ def shards(builds: Sequence[Build], done: Collection[str], variants: Variants) -
         if each.key not in done:
             groups.setdefault(_place(each, variants), []).append(each)
     ordered = sorted(groups, key=lambda place: _STAGES.index(place[0]))
-    return [_shard(*place, groups[place], builds) for place in ordered]
+    return [_shard(*place, groups[place], builds, variants.default_python) for place in ordered]
 
 
 def _gfx(build: Build) -> str | None:
@@ -75,7 +78,10 @@ def _place(build: Build, variants: Variants) -> tuple[str, str]:
     return stage, stage
 
 
-def _shard(stage: str, name: str, builds: Sequence[Build], everything: Sequence[Build]) -> Shard:
+def _shard(
+    stage: str, name: str, builds: Sequence[Build], everything: Sequence[Build], python: str
+) -> Shard:
+    pythons = dict.fromkeys(build.package.variant.get("python_version") for build in builds)
     versions = dict.fromkeys(build.rocm for build in builds)
     # rocm-all-targets takes in every target that was asked for. The base is the same for any.
     with_targets = builds if stage == "targets" else [b for b in everything if b.rocm in versions]
@@ -84,6 +90,7 @@ def _shard(stage: str, name: str, builds: Sequence[Build], everything: Sequence[
         stage=stage,
         rocm=",".join(versions),
         gfx=",".join(dict.fromkeys(filter(None, map(_gfx, with_targets)))),
+        python=",".join(filter(None, pythons)) or python,
         recipes=" ".join(dict.fromkeys(build.package.recipe.name for build in builds)),
         builds=tuple(dict.fromkeys(build.key for build in builds)),
     )
@@ -95,7 +102,8 @@ def as_json(shards: Sequence[Shard]) -> str:
 
 def as_text(shards: Sequence[Shard]) -> str:
     lines = [
-        f"{shard.name}: build --rocm {shard.rocm} --gfx {shard.gfx} {shard.recipes}\n"
+        f"{shard.name}: build --rocm {shard.rocm} --gfx {shard.gfx} "
+        + f"--python {shard.python} {shard.recipes}\n"
         + "".join(f"  {key}\n" for key in shard.builds)
         for shard in shards
     ]

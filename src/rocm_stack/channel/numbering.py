@@ -36,12 +36,12 @@ def _builds(
     for rocm in variants.rocm_versions:
         there = {file.name for file in files if file.rocm == f"rocm{rocm.replace('.', '')}_"}
         if rocm in asked:
-            yield from filling.plan_builds(variants, rocm, asked[rocm], folder)
+            yield from filling.plan_builds(variants, rocm, asked[rocm], folder, variants.pythons)
         suffixes = {name.rpartition("-")[2] for name in there}
         if there:
             known = variants.targets_of(rocm)
             targets = [gfx for gfx in known if gfx in suffixes] or known[:1]
-            builds = filling.plan_builds(variants, rocm, targets, None)
+            builds = filling.plan_builds(variants, rocm, targets, None, variants.pythons)
             # What takes in every target is judged as `build` would make it.
             yield from (b for b in builds if "included_targets" not in b.package.variant)
 
@@ -49,12 +49,12 @@ def _builds(
 def _steps(builds: Iterable[Build], files: Collection[FileName]) -> dict[Path, int]:
     """By how much each recipe's number is too low."""
     in_order = sorted(files, key=lambda file: file.build_number)
-    newest = {(file.name, file.version, file.rocm): file for file in in_order}
+    newest = {(file.name, file.version, file.rocm + file.python): file for file in in_order}
     steps: dict[Path, int] = {}
     for build in builds:
         package, made = build.package, build.package.rendered["build"]
-        rocm = re.sub(r"h\w{7}_\d+$", "", made["string"])
-        there = newest.get((package.name, package.version, rocm))
+        flavour = re.sub(r"h\w{7}_\d+$", "", made["string"])
+        there = newest.get((package.name, package.version, flavour))
         if there and there.key != build.key and there.build_number >= made["number"]:
             recipe = package.recipe / "recipe.yaml"
             steps[recipe] = max(there.build_number + 1 - made["number"], steps.get(recipe, 0))

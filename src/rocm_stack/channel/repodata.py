@@ -26,7 +26,9 @@ _NO_INDEX = (
     *(AttributeError, RecursionError, TypeError, ValueError),
 )
 _STAGING = ".rocm-stack-staging-"
-_OUR_FILE = re.compile(rf"([^/]+)-([^-/]+)-(rocm\d+_|)h([0-9a-f]{{{HASH_LENGTH}}})_(\d+)\.conda")
+_OUR_FILE = re.compile(
+    rf"([^/]+)-([^-/]+)-(rocm\d+_|)(py\d+|)h([0-9a-f]{{{HASH_LENGTH}}})_(\d+)\.conda"
+)
 
 Record = dict[str, Any]
 
@@ -38,13 +40,16 @@ class FileName:
     name: str
     version: str
     rocm: str
+    python: str
     inputs_hash: str
     build_number: int
 
     @classmethod
     def parse(cls, text: str) -> "FileName | None":
         match = _OUR_FILE.fullmatch(text)
-        return cls(match[1], match[2], match[3], match[4], int(match[5])) if match else None
+        return (
+            cls(match[1], match[2], match[3], match[4], match[5], int(match[6])) if match else None
+        )
 
     @property
     def key(self) -> str:
@@ -52,8 +57,8 @@ class FileName:
 
     @property
     def slot(self) -> tuple[str, str]:
-        """What a newer build replaces: one of the same package and ROCm version."""
-        return self.name, self.version if self.name == "rocm-version" else self.rocm
+        """What a newer build replaces: one of the same package, ROCm version and Python."""
+        return self.name, self.version if self.name == "rocm-version" else self.rocm + self.python
 
 
 def read_index(channel: Path, subdir: str) -> dict[str, Any] | None:

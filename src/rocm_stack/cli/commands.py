@@ -45,7 +45,9 @@ def _install(args: argparse.Namespace, variants: Variants, cache: Cache) -> None
 
 
 def _build(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
-    asked = filling.asked_for(variants, args.gfx, args.rocm, args.recipes, args.channel)
+    asked = filling.asked_for(
+        variants, args.gfx, args.rocm, args.recipes, args.channel, args.python
+    )
     builds = plan.with_dependencies(asked)
     shelf = Shelf(cache, args.builder, frozenset(each.key for each in asked))
     others = _channels(args.reuse)
@@ -69,7 +71,7 @@ def _channels(places: Sequence[str]) -> list["RemoteChannel"]:
 def _export(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
     from rocm_stack.build.export import export_all
 
-    builds = filling.asked_for(variants, args.gfx, args.rocm, args.recipes, None)
+    builds = filling.asked_for(variants, args.gfx, args.rocm, args.recipes, None, args.python)
     print(*export_all(builds, variants, args.folder), sep="\n")
 
 
@@ -78,7 +80,8 @@ def _matrix(args: argparse.Namespace, variants: Variants, cache: Cache) -> None:
     if args.since is not None:
         wanted = variants.select_matrix(args.gfx, variants.select_rocm(args.rocm))
         done |= matrix.keys_at(args.since, ROOT, wanted)
-    builds = plan.with_dependencies(filling.asked_for(variants, args.gfx, args.rocm, (), None))
+    asked = filling.asked_for(variants, args.gfx, args.rocm, (), None, args.python)
+    builds = plan.with_dependencies(asked)
     shards = matrix.shards(builds, done, variants)
     print(matrix.as_json(shards) if args.json else matrix.as_text(shards))
 

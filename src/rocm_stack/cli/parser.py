@@ -55,6 +55,11 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--gfx", metavar="G,...", help=f"GPU targets (default: {default_gfx})")
         command.add_argument("--rocm", metavar="R", help="the ROCm version")
 
+    def add_python_option(command: argparse.ArgumentParser, default: str | None = None) -> None:
+        shown = default or "python_version in conda_build_config.yaml"
+        meaning = f"for CuPy and HIP Python (default: {shown})"
+        command.add_argument("--python", metavar="P,...", default=default, help=meaning)
+
     def add_channel_option(command: argparse.ArgumentParser) -> None:
         command.add_argument(
             "--channel", type=_path, default="channel", metavar="DIR", help="(default: ./channel)"
@@ -82,6 +87,7 @@ def _parser() -> argparse.ArgumentParser:
 
     command = add("build", "build recipes, and what they need, into a channel")
     add_variant_options(command, "gfx_target in conda_build_config.yaml")
+    add_python_option(command)
     add_channel_option(command)
     command.add_argument("--builder", choices=_BUILDERS, default=_BUILDERS[0], type=str.lower)
     add_reuse_option(command, "take finished builds from this folder or URL")
@@ -90,11 +96,13 @@ def _parser() -> argparse.ArgumentParser:
 
     command = add("export", "write meta.yaml recipes, for conda-build and boa", False)
     add_variant_options(command, "gfx_target in conda_build_config.yaml")
+    add_python_option(command)
     command.add_argument("folder", type=_path, metavar="DIR", help="a new or empty folder")
     command.add_argument("recipes", nargs="*", metavar="RECIPE", help="(default: all)")
 
     command = add("matrix", "print the builds that a change affects, as shards", False)
     add_variant_options(command, "all")
+    add_python_option(command, "all")
     command.set_defaults(gfx="all", rocm="all")
     command.add_argument("--since", metavar="COMMIT", help="leave out the builds of this commit")
     add_reuse_option(command, "leave out the builds in this folder or at this URL")

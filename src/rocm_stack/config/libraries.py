@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated
 
-from rocm_stack.config.schema import RocmRange, Several, matching, validate
+from rocm_stack.config.schema import RocmRange, Several, Truth, matching, validate
 from rocm_stack.config.targets import Target
 from rocm_stack.config.yaml_file import Item, read_table
 
 KERNELS_RECIPE = "library-kernels"
+SDIST = "sdist"
 
 _NAME = r"[a-z][a-z0-9-]*"
 _Name = Annotated[str, matching(_NAME, "a lower-case package name")]
@@ -18,7 +19,9 @@ _DebianName = Annotated[str, matching(r"[a-z0-9][a-z0-9.+-]*", "the name of a De
 # These two become variant keys.
 _Role = Annotated[str, matching(r"[a-z][a-z0-9_]*", "a role of lower-case letters, digits and _")]
 _Column = Annotated[str, matching(r"[a-z][a-z0-9_]*_from", "a column whose name ends in _from")]
-_Kind = Annotated[str, matching("library|headers|tool|extra", "library, headers, tool or extra")]
+_Kind = Annotated[
+    str, matching("library|headers|tool|extra|python", "library, headers, tool, extra or python")
+]
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,26 @@ class Kernels:
 
 
 @dataclass(frozen=True)
+class Projects:
+    """On a Python index."""
+
+    wheels: _Name
+    sdist: _Name = ""
+    as_rocm: Truth = False
+
+    def by_kind(self, pythons: Sequence[str]) -> dict[str, str]:
+        """The project of each file that is needed: SDIST, and the wheel for each Python."""
+        return ({SDIST: self.sdist} if self.sdist else {}) | dict.fromkeys(pythons, self.wheels)
+
+
+@dataclass(frozen=True)
 class _Row:
     title: str
     kind: _Kind = "library"
     debian: Mapping[_Role, _DebianName] = field(default_factory=dict)
     rocm: RocmRange | None = None
     kernels: Kernels | None = None
+    pypi: Projects | None = None
 
 
 @dataclass(frozen=True)
@@ -49,11 +66,17 @@ class Library:
     rocm: tuple[str, ...]
     kernels: Kernels | None
     kind: str
+    pypi: Projects | None = None
+
+    @property
+    def stem(self) -> str:
+        """Its name as variant keys and Python's modules can have it."""
+        return self.name.replace("-", "_")
 
     @property
     def self_test(self) -> str:
         """The name of its module in the doctor."""
-        return self.name.replace("-", "_")
+        return self.stem
 
     @property
     def is_maths(self) -> bool:
@@ -88,6 +111,8 @@ def _library(item: Item, versions: Sequence[str]) -> Library:
     if not re.fullmatch(_NAME, item.name):
         raise item.error("is not a lower-case package name")
     row = validate(item, _Row, versions=versions)
+    if (row.kind == "python") != bool(row.pypi):
+        raise item.error("has only one of `kind: python` and `pypi`", "give it both, or neither.")
     if kernels := row.kernels:
         if (first := next(iter(row.debian.values()), "")).endswith("-dev"):
             raise item["debian"].error(
@@ -100,4 +125,4 @@ def _library(item: Item, versions: Sequence[str]) -> Library:
             kernels, package=package, install=kernels.install or package, license=license
         )
     rocm = tuple(versions) if row.rocm is None else row.rocm
-    return Library(item.name, row.title, row.debian, rocm, kernels, row.kind)
+    return Library(item.name, row.title, row.debian, rocm, kernels, row.kind, row.pypi)

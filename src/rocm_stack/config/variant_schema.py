@@ -11,6 +11,8 @@ _VERSION = r"[0-9]+(\.[0-9a-z]+)*", "a version such as 7.2"
 _NAME = r"[a-z0-9][a-z0-9.+_-]*", "one lower-case name"
 _NAMES = r"[a-z0-9.+_\s,;-]+", "a list of lower-case names"
 _SHA256 = r"[0-9a-f]{64}", "64 hex digits"
+_PYTHON = r"3\.[0-9]{1,2}", "a version such as 3.13"
+_WHEELS = rf"({_PYTHON[0]}={_SHA256[0]} ?)+", "a list such as 3.13=<sha256>"
 _ANY = r"(?s).*", "text"
 
 _KEYS = {
@@ -25,17 +27,21 @@ _KEYS = {
     **dict.fromkeys(("c_compiler", "cxx_compiler", "c_stdlib"), _NAME),
     **dict.fromkeys(("c_compiler_version", "cxx_compiler_version", "c_stdlib_version"), _VERSION),
     **dict.fromkeys(("rocm_version", "hip_clang_version", "python_min"), _VERSION),
+    "python_version": _PYTHON,
+    "pythons": (rf"({_PYTHON[0]}[\s,;]*)+", "a list of versions such as 3.12 3.13"),
     **dict.fromkeys(("llama_cpp_version", "ggml_version"), _VERSION),
 }
 # A source has a role, and these keys.
 _ROLE_KEYS = {"_deb": _NAME, "_version": _VERSION, "_sha256": _SHA256}
-_ENDINGS = _ROLE_KEYS | {"_from": _NAME}
+_ENDINGS = _ROLE_KEYS | {"_from": _NAME, "_wheels": _WHEELS}
 
 
 def read_values(file: Item, root: Path) -> dict[str, str]:
     """Each key's one value. A key must be the tool's, or one that a recipe reads."""
     items = file.mapping()
     known = {*_KEYS, *_role_keys(items, whole=True), *(k for k in items if k.endswith("_from"))}
+    for name in (key.removesuffix("_wheels") for key in items if key.endswith("_wheels")):
+        known |= {f"{name}_wheels", f"{name}_version"}
     if not items.keys() <= known:
         used = _words_in_recipes(root)
         file.require_keys({*known, *used, *_role_keys(used, whole=False)})

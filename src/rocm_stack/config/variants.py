@@ -37,7 +37,10 @@ class Variants:
         targets = read_targets(root / "variants/targets.yaml", list(versions), columns)
         config["rocm_version"].require_known(versions, "has no file in variants/")
         config["gfx_target"].require_known(targets, "is not in variants/targets.yaml")
-        return cls(root, targets, libraries, shared, versions)
+        variants = cls(root, targets, libraries, shared, versions)
+        if any(each.pypi for each in libraries.values()):
+            config["python_version"].require_known(variants.pythons, "is not among the `pythons`")
+        return variants
 
     @property
     def rocm_versions(self) -> tuple[str, ...]:
@@ -51,6 +54,15 @@ class Variants:
     @property
     def default_gfx(self) -> str:
         return self.shared_keys["gfx_target"]
+
+    @property
+    def default_python(self) -> str:
+        return self.shared_keys.get("python_version", "")
+
+    @property
+    def pythons(self) -> list[str]:
+        """Oldest first."""
+        return sorted(re.findall(r"[\d.]+", self.shared_keys.get("pythons", "")), key=Version)
 
     @property
     def published_channel(self) -> str:
@@ -68,14 +80,20 @@ class Variants:
         """What recipes know of a target."""
         target = self.targets[gfx]
         keys = {"gfx_target": gfx, "gfx_machine": f"{target.machine:#x}"}
+        for column, library in self._columns().items():
+            code_of = {name: t.origins.get(column, name) for name, t in self.targets.items()}
+            same_code = sorted(name for name in code_of if code_of[name] == code_of[gfx])
+            keys[column] = target.origins.get(column, "debian" if library.debs else "source")
+            keys[column.replace("_from", "_same_code")] = " ".join(same_code)
+        return keys
+
+    def _columns(self) -> dict[str, Library]:
+        """Each column of origins, with the first library that names it. Others only follow that."""
+        columns: dict[str, Library] = {}
         for library in self.libraries.values():
             if library.kernels:
-                column = library.kernels.origin
-                code_of = {name: t.origins.get(column, name) for name, t in self.targets.items()}
-                same_code = sorted(name for name in code_of if code_of[name] == code_of[gfx])
-                keys[column] = target.origins.get(column, "debian" if library.debs else "source")
-                keys[column.replace("_from", "_same_code")] = " ".join(same_code)
-        return keys
+                columns.setdefault(library.kernels.origin, library)
+        return columns
 
     def library_keys(self, library: Library, rocm: str) -> dict[str, str]:
         """What the recipe of any library's kernels knows of one."""
@@ -89,9 +107,8 @@ class Variants:
 
     def compiled_for(self, gfx: str) -> list[str]:
         """The targets whose compiled code is relabelled for this one."""
-        compiled = (each.kernels for each in self.libraries.values() if not each.debs)
-        origins = (self.targets[gfx].origins.get(each.origin) for each in compiled if each)
-        return list(filter(None, origins))
+        compiled = (column for column, library in self._columns().items() if not library.debs)
+        return list(filter(None, map(self.targets[gfx].origins.get, compiled)))
 
     def libraries_of(self, rocm: str) -> list[Library]:
         return [library for library in self.libraries.values() if rocm in library.rocm]
@@ -102,6 +119,12 @@ class Variants:
     def select_rocm(self, text: str | None) -> list[str]:
         known = self.rocm_versions
         return select(self.default_rocm if text is None else text, "ROCm version", known, known)
+
+    def select_pythons(self, text: str | None) -> list[str]:
+        if text is None:
+            return [self.default_python]
+        chosen = select(text, "Python version", self.pythons, self.pythons)
+        return [python for python in self.pythons if python in chosen]
 
     def select_gfx(self, text: str | None, rocm: str) -> list[str]:
         return self.select_matrix(text, [rocm])[rocm]

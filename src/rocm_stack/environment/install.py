@@ -17,10 +17,10 @@ from rocm_stack.build import plan
 from rocm_stack.build.forge_mirror import forge
 from rocm_stack.build.shelf import Shelf
 from rocm_stack.channel import filling, repodata
-from rocm_stack.config.derived.examples import DEFAULT_PYTHON
 from rocm_stack.config.variants import Variants
 from rocm_stack.environment import machine
 from rocm_stack.environment.kernels import kernel_packages, require_packages, targets_in
+from rocm_stack.environment.pythons import choose_python, require_python
 from rocm_stack.system.cache import Cache, locked
 from rocm_stack.system.console import say
 from rocm_stack.system.credentials import redact_traces
@@ -50,12 +50,15 @@ def install(
     require_packages(variants, version, names)
 
     # What the environment already has of ours moves with the rest, so that it stays consistent.
-    everything = filling.plan_builds(variants, version, targets, folder)
+    python = choose_python(variants, specs, installed)
+    everything = filling.plan_builds(variants, version, targets, folder, [python] if python else [])
 
     def builds_of(packages: Collection[str]) -> list[plan.Build]:
         return plan.with_dependencies(b for b in everything if b.package.name in packages)
 
     wanted = {build.package.name for build in builds_of({*names, *installed})}
+    if not python:
+        require_python(variants, wanted)
     kernels = [
         name for name in kernel_packages(variants, version, targets, wanted) if name not in names
     ]
@@ -73,22 +76,22 @@ def install(
     specs.append(f"rocm-version={version}")
     if "python" not in {*names, *installed} and any("python" in b.package.brings for b in builds):
         only_ours = names <= {build.package.name for build in builds}
-        _link_with_default_python(prefix, folder, specs, cache, only_ours)
+        _link_with_python(variants.default_python, prefix, folder, specs, cache, only_ours)
     else:
         link(prefix, folder, specs, cache)
     _self_test(prefix, mode)
 
 
-def _link_with_default_python(
-    prefix: Path, folder: Path, specs: Sequence[str], cache: Cache, only_ours: bool
+def _link_with_python(
+    python: str, prefix: Path, folder: Path, specs: Sequence[str], cache: Cache, only_ours: bool
 ) -> None:
     try:
-        link(prefix, folder, [*specs, f"python={DEFAULT_PYTHON}"], cache)
+        link(prefix, folder, [*specs, f"python={python}"], cache)
     except StackError:
         if only_ours:
             raise
         # The user's packages may need another, which only the client's solver can tell.
-        say(f"That failed with Python {DEFAULT_PYTHON}, so the solver may now choose any.")
+        say(f"That failed with Python {python}, so the solver may now choose any.")
         link(prefix, folder, specs, cache)
 
 

@@ -41,7 +41,7 @@ def kernel_packages(
     """
     split = [(each, each.kernels) for each in variants.libraries_of(rocm) if each.kernels]
     present = [(library, kernels) for library, kernels in split if library.name in packages]
-    has_compiled = any(not library.debs for library, _ in present)
+    has_compiled = any(not each.debs and kernels.install == _USUAL for each, kernels in present)
     for_maths = any(kernels.install != _USUAL for _, kernels in present)
     usual = has_compiled or not (for_maths or targets_in(variants, packages))
     names = [f"{_USUAL}-{target}" for target in targets if usual]

@@ -34,7 +34,7 @@ def fetch(
             if isinstance(source, Deb):
                 search.fetch_deb(source, date)
             else:
-                search.fetch_sdist(source)
+                search.fetch_python_file(source)
 
 
 def missing_bytes(
@@ -56,7 +56,8 @@ def locked_sources(variants: Variants, rocm_versions: Sequence[str]) -> dict[Sou
     releases = [lock.rocm[rocm] for rocm in rocm_versions]
     # Two suites may list one file.
     debs = {deb.sha256: (deb, r.date) for r in releases for deb in r.debs.values()}
-    return dict([*debs.values(), (lock.sdist, "")])
+    of_python: list[Source] = [lock.sdist, *(file for r in releases for file in r.python_files)]
+    return dict([*debs.values(), *((file, "") for file in of_python)])
 
 
 def _missing(

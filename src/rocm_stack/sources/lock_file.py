@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -19,7 +19,8 @@ RUN_LOCK = "run `scripts/rocm-stack lock`"
 _HEADER = "# Written by `rocm-stack lock`; do not edit. See docs/building.md.\n"
 # It becomes a file name in the cache.
 _Sha256 = Annotated[str, matching(r"[0-9a-f]{64}", "64 hex digits")]
-# It becomes a path in an exported folder.
+# These become paths in an exported folder.
+_FileName = Annotated[str, matching(r"\w[\w.+-]*", "the name of a file")]
 _PoolPath = Annotated[str, matching(r"pool(/[^/.][^/]*)+", "a path under pool/")]
 
 
@@ -57,7 +58,27 @@ class Sdist:
         return f"sdist/{self.package.replace('-', '_')}-{self.version}.tar.gz"
 
 
-Source = Deb | Sdist
+@dataclass(frozen=True)
+class PythonFile:
+    """A wheel or an sdist of a row of variants/libraries.yaml."""
+
+    package: str
+    version: str
+    file: _FileName
+    size: Whole
+    sha256: _Sha256
+
+    @property
+    def cached_name(self) -> str:
+        # The builders unpack an sdist, and leave a wheel to the recipe.
+        return f"{self.sha256}.tar.gz" if self.file.endswith(".tar.gz") else self.sha256
+
+    @property
+    def path(self) -> str:
+        return f"sdist/{self.file}"
+
+
+Source = Deb | Sdist | PythonFile
 
 
 @dataclass(frozen=True)
@@ -77,6 +98,12 @@ class Release:
 
     date: str
     debs: Mapping[str, Deb]
+    pypi: Mapping[str, Mapping[str, PythonFile]] = field(default_factory=dict)
+    """By row, then by the version of Python or "sdist"."""
+
+    @property
+    def python_files(self) -> list[PythonFile]:
+        return [file for files in self.pypi.values() for file in files.values()]
 
 
 @dataclass(frozen=True)
@@ -96,5 +123,6 @@ def render_lock(lock: Lock) -> str:
     yaml = YAML()
     yaml.width = 4096
     text = io.StringIO()
-    yaml.dump({"format": FORMAT, **asdict(lock)}, text)
+    filled = asdict(lock, dict_factory=lambda pairs: {k: v for k, v in pairs if v != {}})
+    yaml.dump({"format": FORMAT, **filled}, text)
     return _HEADER + text.getvalue()

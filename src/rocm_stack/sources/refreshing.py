@@ -1,6 +1,7 @@
 """`lock`: chooses the current sources, and writes them to the lock and the variant files."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def refresh_lock(
     `day` is the day of a snapshot, whose indexes have expired since.
     """
     from rocm_stack.sources.debian_archive import read_suites
-    from rocm_stack.sources.python_index import choose_sdist
+    from rocm_stack.sources.python_releases import choose_files, choose_sdist
     from rocm_stack.sources.signatures import trusted_fingerprints
 
     for rocm in rocm_versions:
@@ -66,13 +67,17 @@ def refresh_lock(
                 _require_no_older(rocm, release, releases[rocm])
             # The same packages keep their date, so that the lock changes only with them.
             if rocm not in releases or releases[rocm].debs != release.debs:
-                releases[rocm] = release
+                known = releases[rocm].pypi if rocm in releases else {}
+                releases[rocm] = replace(release, pypi=known)
                 losses += _lost_targets(variants, rocm, release, suites)
         if losses and not allow_lost_targets:
             raise StackError(
                 f"{' '.join(losses)} Nothing was changed.",
                 f"pass --allow-lost-targets to update all the same, then {_NARROW}",
             )
+        for rocm in rocm_versions:
+            pypi = choose_files(variants, rocm, releases[rocm].python_files, cache)
+            releases[rocm] = replace(releases[rocm], pypi=pypi)
         new = Lock(
             choose_sdist(llama_cpp_python, old.sdist if old else None, cache),
             {rocm: releases[rocm] for rocm in variants.rocm_versions if rocm in releases},
@@ -199,4 +204,6 @@ def _by_name(lock: Lock) -> dict[str, Source]:
     sources: dict[str, Source] = {lock.sdist.package: lock.sdist}
     for rocm, release in lock.rocm.items():
         sources |= {f"ROCm {rocm} {deb.package}": deb for deb in release.debs.values()}
+        for files in release.pypi.values():
+            sources |= {f"ROCm {rocm} {f.package} ({kind})": f for kind, f in files.items()}
     return sources

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from rocm_stack.sources.download import MismatchError, download_source, say_downloading
-from rocm_stack.sources.lock_file import RUN_LOCK, Deb, Sdist, Source
+from rocm_stack.sources.lock_file import RUN_LOCK, Deb, PythonFile, Sdist, Source
 from rocm_stack.sources.mirror import FALLBACK_VARIABLE, Mirror, is_off, remember, url_in
 from rocm_stack.sources.snapshot import SNAPSHOT_VARIABLE, Snapshot
 from rocm_stack.sources.store import partial_file, size_of
@@ -44,21 +44,21 @@ class Search:
                 self._say_passed_over(place)
         raise self._nowhere(deb, date)
 
-    def fetch_sdist(self, sdist: Sdist) -> None:
+    def fetch_python_file(self, file: Sdist | PythonFile) -> None:
         """An exported folder has it. Other mirrors do not, which is not worth a word."""
-        self._announce(sdist)
+        self._announce(file)
         for mirror in (mirror for mirror in self.mirrors if mirror.may_be_export):
-            if self._try(mirror, sdist):
+            if self._try(mirror, file):
                 return
             if self.reasons[mirror] != _ABSENT:
                 self._say_passed_over(mirror)
-        from rocm_stack.sources.python_index import fetch_sdist
+        from rocm_stack.sources.python_index import fetch_file
 
         try:
-            fetch_sdist(sdist, self.cache)
+            fetch_file(file, self.cache)
         except StackError as error:
             cause, _, fix = str(error).partition("\nFix: ")
-            raise type(error)(cause, f"{fix} Or {self._by_hand(sdist)}.") from None
+            raise type(error)(cause, f"{fix} Or {self._by_hand(file)}.") from None
 
     def _by_hand(self, source: Source) -> str:
         return (

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 
+from rocm_stack.config.libraries import SDIST
 from rocm_stack.config.variants import Variants
 from rocm_stack.config.yaml_file import Item
 from rocm_stack.sources.lock_file import LOCK_FILE, RUN_LOCK, Lock, Release, Sdist
@@ -29,6 +30,14 @@ def release_keys(release: Release) -> dict[str, str]:
     for role, deb in release.debs.items():
         keys[f"{role}_version"] = upstream_version(deb.version)
         keys[f"{role}_sha256"] = deb.sha256
+    for row, files in release.pypi.items():
+        stem = row.replace("-", "_")
+        wheels = (f"{python}={file.sha256}" for python, file in files.items() if python != SDIST)
+        keys[f"{stem}_wheels"] = " ".join(wheels)
+        for kind, file in files.items():
+            keys[f"{stem}_version"] = file.version
+            if kind == SDIST:
+                keys[f"{stem}_sha256"] = file.sha256
     return keys
 
 
@@ -42,7 +51,7 @@ def sdist_keys(sdist: Sdist) -> dict[str, str]:
 
 
 def require_in_step(lock: Lock, variants: Variants, rocm: str) -> None:
-    difference = next(_differences(lock, variants.values(rocm), rocm), None)
+    difference = next(_differences(lock, variants, rocm), None)
     if difference:
         raise UsageError(
             f"{LOCK_FILE} is out of step with the variant files of ROCm {rocm}: {difference}.",
@@ -50,8 +59,8 @@ def require_in_step(lock: Lock, variants: Variants, rocm: str) -> None:
         )
 
 
-def _differences(lock: Lock, values: Mapping[str, str], rocm: str) -> Iterator[str]:
-    release = lock.rocm.get(rocm)
+def _differences(lock: Lock, variants: Variants, rocm: str) -> Iterator[str]:
+    release, values = lock.rocm.get(rocm), variants.values(rocm)
     if release is None:
         yield "it does not have that version"
         return
@@ -66,6 +75,12 @@ def _differences(lock: Lock, values: Mapping[str, str], rocm: str) -> Iterator[s
     for deb in release.debs.values():
         if deb.suite not in suites(values):
             yield f"{deb.package} is locked from {deb.suite}, which is not in debian_suites"
+    for library in variants.libraries_of(rocm):
+        if library.pypi:
+            for kind, project in library.pypi.by_kind(variants.pythons).items():
+                file = release.pypi.get(library.name, {}).get(kind)
+                if file is None or file.package != project:
+                    yield f"it lacks {project} ({kind})"
 
 
 def with_keys(text: str, file: Item, keys: Mapping[str, str], drop: Collection[str] = ()) -> str:

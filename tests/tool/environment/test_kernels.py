@@ -17,6 +17,7 @@ from rocm_stack.system.errors import UsageError
         ("rocfft rocblas ggml-hip", "rocm rocfft"),
         ("rocblas rocblas-tensile-gfx1100", "rocblas-tensile"),
         ("hipblaslt", ""),
+        ("cupy cupy-hip rocblas", "rocblas-tensile cupy"),
     ],
 )
 def test_ggml_is_compiled_unless_the_environment_is_for_maths_alone(packages, added):
@@ -34,6 +35,8 @@ def test_a_target_is_read_from_any_packages_name():
     [
         ("7.2", "hipblaslt-gfx1030", "hipBLASLt has kernels only for gfx908, gfx90a"),
         ("7.2", "hipblaslt-fp8-gfx1100", "only for gfx1200, gfx1201"),
+        ("6.4", "cupy-gfx1100", "ROCm 6.4 has no CuPy"),
+        ("6.4", "hip-python", "ROCm 6.4 has no HIP Python"),
         ("6.4", "rocsolver", "ROCm 6.4 has no rocSOLVER"),
         ("6.4", "rocrand-gfx1100", "ROCm 6.4 has no rocRAND"),
     ],

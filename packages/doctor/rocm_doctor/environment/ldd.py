@@ -101,6 +101,9 @@ def trace(binary: Path, library_path: str | None) -> Trace:
         return Trace(error="the dynamic loader crashed, as it does on a truncated library")
     if process.returncode and not (found.error or found.missing or found.unresolved):
         return Trace(error=os.fsdecode(process.stderr).strip() or "the dynamic loader failed")
+    if ".cpython-" in binary.name:  # The interpreter that imports a module has these.
+        rest = (each for each in found.unresolved if not each.symbol.startswith(("Py", "_Py")))
+        return found._replace(unresolved=tuple(rest))
     return found
 
 
