@@ -10,7 +10,9 @@ from typing import NoReturn
 PREFIX = Path(__file__).absolute().parents[4]
 
 _NO_DEVICE = 100
-_CLANG = "lib/cupy-hip/include"
+# hipRTC takes an installed clang's headers by itself, and two copies would hide those after them.
+_INSTALLED = max(PREFIX.glob("lib/clang/*/include/stddef.h"), default=None)
+_CLANG = _INSTALLED.parent.relative_to(PREFIX) if _INSTALLED else "lib/cupy-hip/include"
 # In the order that hipcc has them, each by something that it holds.
 _HEADER_FOLDERS = (
     "include/hip",

@@ -5,6 +5,7 @@ import cupyx.scipy.sparse
 import numpy
 import scipy.sparse
 
+PHILOX = cupy.cuda.curand.CURAND_RNG_PSEUDO_PHILOX4_32_10
 SAXPY = """
 extern "C" __global__ void saxpy(const {0} *x, {0} *y, int n) {{
     const int i = blockDim.x * blockIdx.x + threadIdx.x;
@@ -74,9 +75,7 @@ def generator(seed):
 
 
 def legacy(seed):
-    return cupy.random.RandomState(seed, cupy.cuda.curand.CURAND_RNG_PSEUDO_PHILOX4_32_10).rand(
-        2000
-    )
+    return cupy.random.RandomState(seed, PHILOX).rand(2000)
 
 
 for device in range(cupy.cuda.runtime.getDeviceCount()):
@@ -86,6 +85,8 @@ for device in range(cupy.cuda.runtime.getDeviceCount()):
             for dtype in ("float32", "float64")
             for name, case in cases(dtype).items()
         }
+        drawn = cupy.random.RandomState(1, PHILOX).choice(50, 50, replace=False)
+        outcomes["choice"] = sorted(drawn.tolist()) == [*range(50)] != drawn.tolist()
         outcomes |= {draw.__name__: repeats(draw) for draw in (generator, legacy)}
     for name in (name for name, right in outcomes.items() if not right):
         print("WRONG:", name)
