@@ -14,6 +14,7 @@ source:
       - patches/0002-say-why-a-gpu-cannot-be-used.patch
       - patches/0003-do-without-roctracer-and-rccl.patch
       - patches/0004-keep-each-targets-kernels-apart.patch
+      - patches/0005-narrow-64-bit-indices-for-hipsparses-32-bit-routines.patch
   - url: file://${{ cache }}/downloads/${{ wheel_sha256 }}
     sha256: ${{ wheel_sha256 }}
     file_name: wheel
@@ -64,6 +65,8 @@ requirements:
     - libstdcxx-devel_linux-64 >=${{ cxx_compiler_version }}
     - sysroot_linux-64 >=2.17
     - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    - ${{ pin_subpackage("cupy", upper_bound="x") }}
   run_constraints:
     # conda-forge's build for CUDA, which has the same files.
     - cupy-core <0

@@ -39,6 +39,8 @@ requirements:
     - hip-devel
     - python
     - rocm-version ${{ rocm_version }}.*
+  run_exports:
+    - ${{ pin_subpackage("hip-python", upper_bound="x.x") }}
 
 tests:
   - package_contents:

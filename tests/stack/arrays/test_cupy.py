@@ -12,7 +12,7 @@ from stack.maths.environments import environment
 from user import LAUNCHER, bare, micromamba_create, on_virtual, run, scratch_copy
 
 PROGRAMS = Path(__file__).with_name("programs")
-ALL_RIGHT = "29 right"
+ALL_RIGHT = "31 right"
 FIRST_ARRAY = "import cupy; print(cupy.arange(4).sum())"
 
 

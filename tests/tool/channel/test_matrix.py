@@ -31,7 +31,8 @@ def committed(real_recipes):
 def test_every_build_is_in_one_shard_whose_command_makes_it(real_recipes, chosen, to_build):
     found, variants = shards(real_recipes, *chosen), Variants.load(ROOT)
     keys = [key for shard in found.values() for key in shard["builds"]]
-    everything = real_recipes.run("build", "--dry-run", "--rocm=all", "--gfx=all", *chosen).stdout
+    whole = "--rocm=all", "--gfx=all", "--python=all"
+    everything = real_recipes.run("build", "--dry-run", *whole, *chosen).stdout
     assert sorted(keys) == sorted(
         "{1}-{3}".format(*line.split()) for line in everything.splitlines()
     )
@@ -46,7 +47,8 @@ def test_every_build_is_in_one_shard_whose_command_makes_it(real_recipes, chosen
 
     for name in to_build:
         shard = found[name]
-        command = "--rocm", shard["rocm"], "--gfx", shard["gfx"], *shard["recipes"].split()
+        command = "--rocm", shard["rocm"], "--gfx", shard["gfx"], "--python", shard["python"]
+        command += (*shard["recipes"].split(),)
         rows = map(str.split, real_recipes.run("build", "--dry-run", *command).stdout.splitlines())
         made = {f"{row[1]}-{row[3]}" for row in rows}
         assert {*shard["builds"]} <= made <= {*shard["builds"], *found["base"]["builds"]}

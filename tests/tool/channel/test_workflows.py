@@ -125,13 +125,15 @@ def test_a_shard_hands_on_a_channel_of_its_own_builds(runner):
 
 
 def test_variables_reach_the_tool_as_text(runner):
-    runner.step("Build", ROCM="7.2", GFX="gfx1100", RECIPES="a b", PUBLISHED=AWKWARD)
+    runner.step(
+        "Build", ROCM="7.2", GFX="gfx1100", PYTHONS="3.12", RECIPES="a b", PUBLISHED=AWKWARD
+    )
     runner.step("Merge the shards", PUBLISHED=AWKWARD)
     runner.step("Publish to a service", CHANNEL_URL=AWKWARD, UPLOAD=AWKWARD)
     runner.step("Publish to the releases", check=False, PRUNE_TO=AWKWARD)
     assert [call for call in runner.noted("calls") if call.startswith("[")] == [
-        f"[build][--rocm][7.2][--gfx][gfx1100][--reuse={AWKWARD}][a][b]",
-        f"[build][--rocm][all][--gfx][all][--reuse={AWKWARD}]",
+        f"[build][--rocm][7.2][--gfx][gfx1100][--python][3.12][--reuse={AWKWARD}][a][b]",
+        f"[build][--rocm][all][--gfx][all][--python][all][--reuse={AWKWARD}]",
         f"[publish][--upload={AWKWARD}][--][{AWKWARD}]",
         f"[publish][{runner.temp}/public][--prune-to={AWKWARD}]",
     ]

@@ -25,6 +25,12 @@ def csr_product(xp, dense, x):
     return (scipy if xp is numpy else cupyx.scipy).sparse.csr_matrix(dense) @ x
 
 
+def csr_product_with_long_indices(xp, dense, x):
+    matrix = (scipy if xp is numpy else cupyx.scipy).sparse.csr_matrix(dense)
+    matrix.indices, matrix.indptr = matrix.indices.astype("int64"), matrix.indptr.astype("int64")
+    return matrix @ x
+
+
 def eigh(xp, a):
     """A vector's sign is free, so the matrix is put together again."""
     values, vectors = xp.linalg.eigh(a)
@@ -53,6 +59,7 @@ def cases(dtype):
         "svd": (svd, a),
         "fft": (lambda xp, x: xp.fft.fft(x), x[:96]),
         "csr": (csr_product, a * (a > 0.5), x[:24]),
+        "csr of int64": (csr_product_with_long_indices, a * (a > 0.5), a),
         "RawKernel": (raw_kernel, x),
     }
 
