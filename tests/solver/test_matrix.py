@@ -121,7 +121,10 @@ def test_no_colliding_package_of_conda_forge_installs_beside_a_target(solve, mat
     theirs = [exactly(record) for record in forge_records if record["name"] in rivals]
     installable = list(filter(solve, theirs))
     assert {spec.split()[0] for spec in installable} >= {"hip-runtime-amd", *LLAMA}
-    assert [spec for spec in installable if solve(spec, "rocm-gfx1100")] == []
+    # CuPy for CUDA shares no file with llama.cpp's stack, and a machine may have both makes.
+    for_cuda = [spec for spec in installable if spec.startswith("cupy")]
+    assert for_cuda and [spec for spec in for_cuda if solve(spec, "cupy-gfx1100")] == []
+    assert [spec for spec in installable if solve(spec, "rocm-gfx1100")] == for_cuda
 
 
 @pytest.mark.parametrize(
