@@ -1,4 +1,4 @@
-"""What cupy-<gfx> costs to download, beside CuPy's wheel with the Debian libraries that it needs."""
+"""What cupy-<gfx> costs to download, beside CuPy's wheel with Debian's libraries."""
 
 from collections.abc import Iterator
 
