@@ -12,7 +12,7 @@ from stack.maths.environments import environment
 from user import LAUNCHER, bare, micromamba_create, on_virtual, run, scratch_copy
 
 PROGRAMS = Path(__file__).with_name("programs")
-ALL_RIGHT = "31 right"
+ALL_RIGHT = "33 right"
 FIRST_ARRAY = "import cupy; print(cupy.arange(4).sum())"
 
 
@@ -40,6 +40,12 @@ def test_it_computes_as_numpy_does_after_a_move_and_beside_another_rocm(arrays, 
         )
     assert output == f"gfx1100: {ALL_RIGHT}\n"
     assert all(Path(folder).is_relative_to(moved) for folder in folders.splitlines())
+
+
+@pytest.mark.full
+def test_its_reductions_and_histograms_from_cub_compute_as_numpy_does(arrays, home):
+    output = python(arrays, PROGRAMS / "like_numpy.py", CUPY_ACCELERATORS="cub", **home)
+    assert output == f"gfx1100: {ALL_RIGHT}\n"
 
 
 def test_hip_python_compiles_launches_and_calls_the_libraries_after_a_move(arrays, tmp_path):

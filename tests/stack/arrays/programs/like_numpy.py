@@ -53,6 +53,7 @@ def cases(dtype):
         "sort": (lambda xp, x: xp.sort(x), x),
         "argsort": (lambda xp, a: a.argsort().astype(a.dtype), a),
         "cumsum": (lambda xp, x: x.cumsum(), x),
+        "histogram": (lambda xp, x: xp.histogram(x, [-1, 0, 0.5, 4])[0].astype(x.dtype), x),
         "solve": (lambda xp, a, b: xp.linalg.solve(a, b), positive, a),
         "cholesky": (lambda xp, a: xp.linalg.cholesky(a), positive),
         "eigh": (eigh, positive),
