@@ -10,8 +10,7 @@
 #     sdist       the project that has the same release's sdist, if that is needed
 #     as_rocm     true if its versions start with ROCm's; otherwise `lock` takes the newest
 #   kind      library, by default; headers, if it has no binary; tool, which rocm-libs-<gfx> leaves out;
-#             extra, which it leaves out too: more kernels for the library whose Debian package it has;
-#             or python, for a row with `pypi`
+#             or extra, which it leaves out too: more kernels for the library whose Debian package it has
 #   rocm      the ROCm versions that have it, as a range; by default all
 #   kernels   if it has device code, which is split off into one package for each target:
 #     origin      the column of targets.yaml that says whose code a target gets
@@ -106,12 +105,10 @@ libraries:
     kernels: {origin: rocblas_from, package: cupy, recipe: cupy-kernels}
   cupy:
     title: CuPy
-    kind: python
     rocm: ">=7"
     pypi: {wheels: cupy-rocm-7-0, sdist: cupy}
   hip-python:
     title: HIP Python
-    kind: python
     rocm: ">=7"
     pypi: {wheels: hip-python, as_rocm: true}
   rocm-smi:

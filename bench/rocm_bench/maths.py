@@ -4,19 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from rocm_bench.results import Figure, Target
+from rocm_bench.sizes import our_downloads
 from rocm_bench.start_up import Contender, Start, compile_program
 from rocm_bench.timing import in_turns, medians
 from rocm_bench.workshop import Workshop
-from rocm_stack.channel.repodata import FileName
-from rocm_stack.environment.install import installed_records
 from rocm_stack.system.process import output_of
 
 _APART = "hipblaslt"
 
 
 def size(shop: Workshop) -> Iterator[Figure]:
-    records = installed_records(shop.environment(f"rocm-libs-{shop.gfx}")).values()
-    ours = {r["name"]: r["size"] / 1e6 for r in records if FileName.parse(r["fn"])}
+    ours = our_downloads(shop.environment(f"rocm-libs-{shop.gfx}"))
     peer = {deb.package: deb.size / 1e6 for deb in shop.debian.maths.debs}
     details = {"packages": ours, "peer_packages": peer}
     yield Figure(

@@ -23,6 +23,11 @@ def _sizes(prefix: Path, records: Sequence[Record]) -> tuple[dict[str, float], d
     return downloads, stored
 
 
+def our_downloads(prefix: Path) -> dict[str, float]:
+    records = installed_records(prefix).values()
+    return {r["name"]: r["size"] / _MB for r in records if FileName.parse(r["fn"])}
+
+
 def _total(name: str, sizes: dict[str, float], peer: float | None, limit: float | None) -> Figure:
     target = Target(limit) if limit else None
     return Figure(name, "MB", sum(sizes.values()), peer, target, {"packages": sizes})

@@ -19,9 +19,7 @@ _DebianName = Annotated[str, matching(r"[a-z0-9][a-z0-9.+-]*", "the name of a De
 # These two become variant keys.
 _Role = Annotated[str, matching(r"[a-z][a-z0-9_]*", "a role of lower-case letters, digits and _")]
 _Column = Annotated[str, matching(r"[a-z][a-z0-9_]*_from", "a column whose name ends in _from")]
-_Kind = Annotated[
-    str, matching("library|headers|tool|extra|python", "library, headers, tool, extra or python")
-]
+_Kind = Annotated[str, matching("library|headers|tool|extra", "library, headers, tool or extra")]
 
 
 @dataclass(frozen=True)
@@ -70,8 +68,7 @@ class Library:
 
     @property
     def stem(self) -> str:
-        """Its name as variant keys and Python's modules can have it."""
-        return self.name.replace("-", "_")
+        return stem_of(self.name)
 
     @property
     def self_test(self) -> str:
@@ -87,6 +84,11 @@ class Library:
         if not self.kernels or rocm not in self.rocm or rocm not in target.rocm:
             return False
         return not self.kernels.only or target.name in self.kernels.only
+
+
+def stem_of(row: str) -> str:
+    """A row's name as variant keys and Python's modules can have it."""
+    return row.replace("-", "_")
 
 
 def read_libraries(path: Path, versions: Sequence[str]) -> dict[str, Library]:
@@ -111,8 +113,6 @@ def _library(item: Item, versions: Sequence[str]) -> Library:
     if not re.fullmatch(_NAME, item.name):
         raise item.error("is not a lower-case package name")
     row = validate(item, _Row, versions=versions)
-    if (row.kind == "python") != bool(row.pypi):
-        raise item.error("has only one of `kind: python` and `pypi`", "give it both, or neither.")
     if kernels := row.kernels:
         if (first := next(iter(row.debian.values()), "")).endswith("-dev"):
             raise item["debian"].error(

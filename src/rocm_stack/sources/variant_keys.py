@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 
-from rocm_stack.config.libraries import SDIST
+from rocm_stack.config.libraries import SDIST, stem_of
 from rocm_stack.config.variants import Variants
 from rocm_stack.config.yaml_file import Item
 from rocm_stack.sources.lock_file import LOCK_FILE, RUN_LOCK, Lock, Release, Sdist
@@ -31,7 +31,7 @@ def release_keys(release: Release) -> dict[str, str]:
         keys[f"{role}_version"] = upstream_version(deb.version)
         keys[f"{role}_sha256"] = deb.sha256
     for row, files in release.pypi.items():
-        stem = row.replace("-", "_")
+        stem = stem_of(row)
         wheels = (f"{python}={file.sha256}" for python, file in files.items() if python != SDIST)
         keys[f"{stem}_wheels"] = " ".join(wheels)
         for kind, file in files.items():

@@ -11,7 +11,7 @@ from rocm_stack.system.errors import StackError, UsageError
 from tool.sources.small_world import sha256, write
 from user import edit
 
-ROW = "demo-py: {title: Demo, kind: python, pypi: {wheels: demo-rocm, sdist: demo, as_rocm: true}}"
+ROW = "demo-py: {title: Demo, pypi: {wheels: demo-rocm, sdist: demo, as_rocm: true}}"
 
 
 def publish(world, project, file):

@@ -80,7 +80,7 @@ def _contents(variants: Variants) -> dict[str, str]:
         **{
             f"recipes/{each.name}/library.json": _row(each, targets)
             for each in libraries
-            if each.kind in ("library", "extra")
+            if each.kind in ("library", "extra") and not each.pypi
         },
         **example_files(variants),
         **{name: _with_part(variants.root / name, part) for name, part in parts.items()},
