@@ -1,5 +1,7 @@
 # shellcheck shell=sh disable=SC2154  # the launcher has set prefix and scanner
 # CMake scans C++20 with this. It reads a compiler's command line, but never runs our script.
+# shellcheck source=packages/hipcc/default-config.sh
+. "$prefix/libexec/hipcc/default-config.sh"
 previous=''
 for argument; do
     shift

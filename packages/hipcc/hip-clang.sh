@@ -1,5 +1,7 @@
 # shellcheck shell=sh disable=SC2154  # the launcher has set prefix and clang
 # clang, set up to find HIP in this environment, and to link to it.
+# shellcheck source=packages/hipcc/default-config.sh
+. "$prefix/libexec/hipcc/default-config.sh"
 hip='' chosen='' links=yes for_gpu='' hip_link='' relocatable='' lto='' previous=''
 note() {
     for word; do

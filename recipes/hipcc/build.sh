@@ -5,7 +5,8 @@ set -euo pipefail
 source install_launcher.sh
 
 home=libexec/hipcc
-install -D -m 644 -t "$PREFIX/$home" clang-scan-deps.sh hip-clang.sh rocm_agent_enumerator.sh
+install -D -m 644 -t "$PREFIX/$home" clang-scan-deps.sh default-config.sh hip-clang.sh \
+    rocm_agent_enumerator.sh
 install -D -m 644 -t "$PREFIX/$home/hip_driver" hip_driver/*.py
 install -m 644 start.py "$PREFIX/$home/__main__.py"
 for name in hipcc hipconfig; do

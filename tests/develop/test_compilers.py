@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from user import activated, bare, on_virtual, run
+from user import activated, bare, micromamba_create, on_virtual, run
 
 PROGRAMS = Path(__file__).with_name("programs")
 
@@ -34,6 +34,14 @@ def test_hipcc_compiles_for_the_installed_targets(two_targets, tmp_path):
     assert targets_in(tmp_path / "square") == {"gfx1030", "gfx1100"}
     for gfx in ("gfx1030", "gfx1100"):
         assert "square 144" in output_on_gpu(two_targets, tmp_path / "square", gfx)
+
+
+def test_hipcc_compiles_where_it_was_installed_under_a_path_with_a_space(channel, tmp_path):
+    micromamba_create(prefix := tmp_path / "my env", channel, "hipcc", "hip-devel")
+    command = prefix / "bin/hipcc", "--offload-arch=gfx1100", PROGRAMS / "square.hip"
+    bare(*command, cwd=tmp_path)
+    assert targets_in(tmp_path / "a.out") == {"gfx1100"}
+    shutil.rmtree(prefix)
 
 
 def test_a_named_target_replaces_the_installed_ones(dev, tmp_path):
