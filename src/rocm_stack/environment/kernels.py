@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import product
 
-from rocm_stack.config.variants import Variants
+from rocm_stack.config.variants import Variants, select
 from rocm_stack.system.console import say
 from rocm_stack.system.errors import UsageError
 
@@ -19,6 +19,8 @@ def require_packages(variants: Variants, rocm: str, names: Collection[str]) -> N
     """The solver would say only that there is no such package, and after all the rest is built."""
     for library, name in product(variants.libraries.values(), names):
         kernels, (stem, _, target) = library.kernels, name.rpartition("-")
+        if kernels and stem in (kernels.package, kernels.install) and target.startswith("gfx"):
+            select(target, "gfx target", variants.targets, variants.targets_of(rocm))
         is_kernels = kernels is not None and stem == kernels.package and target in variants.targets
         if (is_kernels or name == library.name) and library.rocm and rocm not in library.rocm:
             raise UsageError(

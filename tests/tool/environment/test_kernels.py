@@ -35,6 +35,8 @@ def test_a_target_is_read_from_any_packages_name():
     [
         ("7.2", "hipblaslt-gfx1030", "hipBLASLt has kernels only for gfx908, gfx90a"),
         ("7.2", "hipblaslt-fp8-gfx1100", "only for gfx1200, gfx1201"),
+        ("7.2", "cupy-gfx110", "Unknown gfx target 'gfx110'. Did you mean gfx1100 or"),
+        ("7.2", "rocm-gfx1300", "Unknown gfx target 'gfx1300'"),
         ("6.4", "cupy-gfx1100", "ROCm 6.4 has no CuPy"),
         ("6.4", "hip-python", "ROCm 6.4 has no HIP Python"),
         ("6.4", "rocsolver", "ROCm 6.4 has no rocSOLVER"),
