@@ -18,7 +18,7 @@ mapfile -t patched < <(sed -n 's|^+++ b/||p' "$RECIPE_DIR"/patches/*.patch | sor
 modules=(cupy/cuda/cub cupy/cuda/thrust cupy/random/_generator_api)
 for file in "${patched[@]}"; do
     case $file in
-        *.pyx) modules+=("${file%.pyx}") ;;
+        *.pyx | *.pxd) modules+=("${file%.*}") ;;
         *) [ ! -e "unpacked/$file" ] || cp "$file" "unpacked/$file" ;;
     esac
 done

@@ -15,6 +15,9 @@ source:
       - patches/0003-do-without-roctracer-and-rccl.patch
       - patches/0004-keep-each-targets-kernels-apart.patch
       - patches/0005-narrow-64-bit-indices-for-hipsparses-32-bit-routines.patch
+      - patches/0006-number-the-device-attributes-as-hip-does.patch
+      - patches/0007-raise-where-a-forked-child-would-crash.patch
+      - patches/0008-let-cupyx-jit-do-without-hipcc.patch
   - url: file://${{ cache }}/downloads/${{ wheel_sha256 }}
     sha256: ${{ wheel_sha256 }}
     file_name: wheel

@@ -8,6 +8,7 @@ from typing import NoReturn
 
 # Not resolved: this file may be a link into a package cache.
 PREFIX = Path(__file__).absolute().parents[4]
+HIPCC = PREFIX / "bin/hipcc"
 
 _NO_DEVICE = 100
 # hipRTC takes an installed clang's headers by itself, and two copies would hide those after them.
@@ -40,12 +41,12 @@ def header_folders() -> tuple[str, ...]:
 
 
 def hipcc() -> str:
-    if not (program := PREFIX / "bin/hipcc").exists():
+    if not HIPCC.exists():
         raise RuntimeError(
             "This kernel is to be compiled by hipcc, which is not in the environment.\n"
             "Fix: conda install hipcc"
         )
-    return str(program)
+    return str(HIPCC)
 
 
 @cache
@@ -72,6 +73,14 @@ def _why_no_gpu() -> str:
     except OSError:
         return "Fix: run rocm-doctor"
     return doctor.stdout.strip() or "Fix: run rocm-doctor"
+
+
+def forked() -> NoReturn:
+    raise RuntimeError(
+        "This process was forked after its parent had started the GPU runtime, which does not "
+        "survive a fork.\n"
+        'Fix: start the process with multiprocessing.get_context("spawn")'
+    )
 
 
 def no_profiler() -> NoReturn:

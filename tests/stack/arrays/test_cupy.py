@@ -100,6 +100,37 @@ print(*(ctypes.c_int32 * 4).from_address(squares.data.ptr))"""
     assert python(arrays, "-c", script, **home) == "0 1 4 9\n"
 
 
+def test_each_attribute_of_a_device_is_the_one_that_hip_has_by_that_name(arrays, home):
+    script = """
+import cupy
+from hip import hip
+hips = {each.name.lower()[18:]: each.value for each in hip.hipDeviceAttribute_t}
+hips["globalmemorybuswidth"] = hips["memorybuswidth"]
+ours = {n.lower()[11:]: v for n, v in vars(cupy.cuda.runtime).items() if n[:11] == "cudaDevAttr"}
+print([name for name in ours if ours[name] != hips[name]])
+names = "WarpSize", "MaxThreadsPerBlock", "MultiProcessorCount"
+print(*map(cupy.cuda.Device().attributes.get, names))"""
+    assert python(arrays, "-c", script, **home) == "[]\n32 1024 48\n"
+
+
+def test_a_forked_child_computes_or_is_told_to_spawn(arrays, home):
+    script = """
+import cupy, multiprocessing
+def compute():
+    try: print(cupy.asarray([1, 2]).get(), flush=True)
+    except RuntimeError as error: print(str(error).splitlines()[-1], flush=True)
+for way in "child", "parent", "child":
+    child = multiprocessing.get_context("fork").Process(target=compute)
+    compute() if way == "parent" else (child.start(), child.join())"""
+    advice = 'Fix: start the process with multiprocessing.get_context("spawn")'
+    lines = python(arrays, "-Wignore", "-c", script, **home).splitlines()
+    assert lines == ["[1 2]", "[1 2]", advice]
+
+
+def test_a_kernel_that_is_written_in_python_needs_no_compiler(arrays, home):
+    assert python(arrays, PROGRAMS / "jit_kernel.py", **home) == "[0. 1. 4. 9.]\n"
+
+
 @pytest.mark.parametrize("first", ["cupy", "llama_cpp"])
 def test_it_shares_a_process_with_llama_cpp(arrays, model, home, first):
     start = {"cupy": FIRST_ARRAY, "llama_cpp": "import llama_cpp; llama_cpp.llama_backend_init()"}
@@ -159,7 +190,7 @@ def test_one_name_in_an_environment_file_is_enough(tmp_path, home, gfx):
 
 @pytest.mark.built
 @pytest.mark.full
-@pytest.mark.parametrize("gpus", ["gfx1100,gfx90a", "gfx1031,gfx1036"])
+@pytest.mark.parametrize("gpus", ["gfx1100,gfx90a", "gfx1100,gfx1103"])
 def test_two_kinds_of_gpu_compute_in_one_process(tmp_path, home, gpus):
     """They differ in the size of a wave; or in nothing that CuPy's cache of kernels would see."""
     names = [f"cupy-{gfx}" for gfx in gpus.split(",")]
