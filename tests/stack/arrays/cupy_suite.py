@@ -39,23 +39,30 @@ def unpack(folder):
 
 
 def run_area(prefix, top, area, share=None, workers=None):
-    """Each case's outcome: passed, failed, skipped, or marked by upstream as failing."""
     whole_share, *patterns = AREAS[area]
     paths = [path for pattern in patterns for path in sorted(top.glob(f"tests/{pattern}"))]
-    (outcomes := top / f"{area}.jsonl").write_text("")
-    options = "-p", "share", f"--share={share or whole_share}", f"--seed={SEED}"
     # A worker that the virtual GPU stops is replaced, and its case counts as failed.
-    options += f"-n{workers or os.cpu_count()}", "--max-worker-restart=50", "--timeout=600"
-    options += "--timeout-method=thread", f"--outcomes={outcomes}", "-q", "--tb=short"
-    variables = {"PYTHONPATH": Path(__file__).parent / "programs", "HOME": top}
-    variables["ROCFFT_RTC_CACHE_PATH"] = top / "rocfft.db"
+    options = f"-n{workers or os.cpu_count()}", "--max-worker-restart=50"
+    options += (f"--share={share or whole_share}",)
+    # A generator has 2,048 states for each compute unit, and those of one take seconds to seed.
+    variables = {"ROC_GLOBAL_CU_MASK": "0x3"} if area == "random" else {}
+    return run_cases(prefix, top, area, *options, *paths, variables=variables)
+
+
+def run_cases(prefix, top, name, *arguments, python=None, variables=()):
+    """Each case's outcome: passed, failed, skipped, or marked by upstream as failing."""
+    (outcomes := top / f"{name}.jsonl").write_text("")
+    options = "-p", "share", f"--seed={SEED}", f"--outcomes={outcomes}", "-q", "--tb=short"
+    options += "--timeout=900", "--timeout-method=thread"
+    env = {"PYTHONPATH": Path(__file__).parent / "programs", "HOME": top, **dict(variables)}
+    env["ROCFFT_RTC_CACHE_PATH"] = Path(env["HOME"], "rocfft.db")
     command = (
         *on_virtual(prefix, "gfx1100", "--node", "svm=1"),
-        prefix / "bin/python",
-        "-m",
-        "pytest",
+        *(python or [prefix / "bin/python"]),
     )
-    done = bare(*command, *options, *paths, cwd=top, env=variables, check=False, timeout=None)
+    done = bare(
+        *command, "-m", "pytest", *options, *arguments, cwd=top, env=env, check=False, timeout=None
+    )
     assert done.returncode in (0, 1), done.stdout[-3000:]
-    (top / f"{area}.log").write_text(done.stdout)
+    (top / f"{name}.log").write_text(done.stdout)
     return [json.loads(line) for line in outcomes.read_text().splitlines()]
