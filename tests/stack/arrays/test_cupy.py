@@ -104,7 +104,7 @@ def test_each_attribute_of_a_device_is_the_one_that_hip_has_by_that_name(arrays,
     script = """
 import cupy
 from hip import hip
-hips = {each.name.lower()[18:]: each.value for each in hip.hipDeviceAttribute_t}
+hips = {n.lower()[18:]: v for n, v in hip.hipDeviceAttribute_t.__members__.items()}
 hips["globalmemorybuswidth"] = hips["memorybuswidth"]
 ours = {n.lower()[11:]: v for n, v in vars(cupy.cuda.runtime).items() if n[:11] == "cudaDevAttr"}
 print([name for name in ours if ours[name] != hips[name]])
@@ -128,7 +128,7 @@ for way in "child", "parent", "child":
 
 
 def test_a_kernel_that_is_written_in_python_needs_no_compiler(arrays, home):
-    assert python(arrays, PROGRAMS / "jit_kernel.py", **home) == "[0. 1. 4. 9.]\n"
+    assert python(arrays, "-Wignore", PROGRAMS / "jit_kernel.py", **home) == "[0. 1. 4. 9.]\n"
 
 
 @pytest.mark.parametrize("first", ["cupy", "llama_cpp"])

@@ -6,9 +6,11 @@ from cupyx import jit
 
 @jit.rawkernel()
 def square(x):
-    x[jit.threadIdx.x] *= x[jit.threadIdx.x]
+    shape = x.shape
+    if jit.threadIdx.x < shape[0]:
+        x[jit.threadIdx.x] *= x[jit.threadIdx.x]
 
 
 values = cupy.arange(4.0)
-square[1, 4](values)
+square[1, 8](values)
 print(values)
