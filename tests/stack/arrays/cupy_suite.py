@@ -53,7 +53,7 @@ def run_cases(prefix, top, name, *arguments, python=None, variables=()):
     """Each case's outcome: passed, failed, skipped, or marked by upstream as failing."""
     (outcomes := top / f"{name}.jsonl").write_text("")
     options = "-p", "share", f"--seed={SEED}", f"--outcomes={outcomes}", "-q", "--tb=short"
-    options += "--timeout=900", "--timeout-method=thread"
+    options += "--timeout=600", "--timeout-method=thread"
     env = {"PYTHONPATH": Path(__file__).parent / "programs", "HOME": top, **dict(variables)}
     env["ROCFFT_RTC_CACHE_PATH"] = Path(env["HOME"], "rocfft.db")
     command = (

@@ -14,11 +14,13 @@ pytestmark = pytest.mark.full
 # Not marked by upstream, though they fail on any ROCm 7.2. Each with what its failure must say.
 KNOWN = {
     "test_histogram.py::TestCubHistogram::test_bincount_gh7698": "call_count == times_called",
-    "test_generator.py::TestRandomState::test_methods": "DID NOT RAISE",
+    "test_generator.py::TestRandomState::test_methods": "DID NOT RAISE KeyError",
     "test_product.py::TestCrossProductDeprecated_param_5_{params=((2, 0, 3), (2, 0, 3), 0, 0, 0)}"
     "::test_cross": "must be (arrays of) 3-dimensional vectors",
     "test_rounding.py::TestRounding::test_fix": "numpy.fix is deprecated",
-    "test_sparray.py::TestSetdiag2DRejected::test_csr_setdiag_2d_raises": "with null ptrs",
+    "test_sparray.py::TestSetdiag2DRejected::test_csr_setdiag_2d_raises": (
+        "hipSPARSE currently cannot handle sparse matrices with null"
+    ),
     "test_sparray.py::TestSpsolveArray::test_spsolve_csr_input[False]": "NotImplementedError",
 }
 # It shows that upstream's wheel computes at all.
