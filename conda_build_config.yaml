@@ -49,7 +49,7 @@ c_stdlib:
 c_stdlib_version:
   - "2.34"
 
-# The Pythons that CuPy and HIP Python are built for, each of which needs a wheel of theirs.
+# The Pythons that compiled modules are built for. CuPy and HIP Python need a wheel for each.
 pythons:
   - 3.10 3.11 3.12 3.13 3.14
 # For new environments, and for `build` with no --python. A solver would take the newest, which
@@ -68,3 +68,5 @@ llama_cpp_version:
   - "1.0.0"
 ggml_version:
   - "1.0.0"
+page_packages_sha256:
+  - 667320368b31ce73002a39cbadc6dd128d5891c538bce2f6df51052c87af11ad

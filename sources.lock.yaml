@@ -242,6 +242,16 @@ rocm:
         path: pool/main/b/base-files/base-files_14.2_amd64.deb
         size: 87960
         sha256: 74b9726f2f2eb9be66d886d48bd6841e57f53d1acae1a1acdc29877aa3e29dc6
+    pypi:
+      pywhispercpp:
+        sdist:
+          package: pywhispercpp
+          version: 1.5.1
+          file: pywhispercpp-1.5.1.tar.gz
+          size: 9756087
+          sha256: 5df897e5dd9d9f16804fc937bd85b9f5880a0b29a55f8843585e0e03d76195e5
+          holds:
+            whisper.cpp: 1.8.5
   '7.2':
     date: '2026-10-30'
     debs:
@@ -776,3 +786,16 @@ rocm:
           file: hip_python-7.2.2.562.43-cp314-cp314-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl
           size: 66977229
           sha256: f236449db41c97b5a2ddcc5951ea9ba292edd5ecc8ded75dc328fb46e516a010
+      pywhispercpp:
+        sdist:
+          package: pywhispercpp
+          version: 1.5.1
+          file: pywhispercpp-1.5.1.tar.gz
+          size: 9756087
+          sha256: 5df897e5dd9d9f16804fc937bd85b9f5880a0b29a55f8843585e0e03d76195e5
+          holds:
+            whisper.cpp: 1.8.5
+page_packages:
+  version: 0.3.38
+  size: 116469760
+  sha256: 667320368b31ce73002a39cbadc6dd128d5891c538bce2f6df51052c87af11ad

@@ -6,8 +6,9 @@
 #             Without this or `pypi`, the library is compiled.
 #   pypi      for a package of Python modules, which is built once for each Python. A recipe reads
 #             <name>_version, <name>_wheels and the sdist's <name>_sha256, with _ for - in the name.
-#     wheels      the project that has its wheels
+#     wheels      the project that has its wheels, unless it is compiled
 #     sdist       the project that has the same release's sdist, if that is needed
+#     holds       a folder of the sdist with a CMake project, whose <folder>_version recipes read
 #     as_rocm     true if its versions start with ROCm's; otherwise `lock` takes the newest
 #   kind      library, by default; headers, if it has no binary; tool, which rocm-libs-<gfx> leaves out;
 #             or extra, which it leaves out too: more kernels for the library whose Debian package it has
@@ -111,6 +112,9 @@ libraries:
     title: HIP Python
     rocm: ">=7"
     pypi: {wheels: hip-python, as_rocm: true}
+  pywhispercpp:
+    title: pywhispercpp
+    pypi: {sdist: pywhispercpp, holds: whisper.cpp}
   rocm-smi:
     title: ROCm SMI
     kind: tool

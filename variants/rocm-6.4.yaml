@@ -185,3 +185,9 @@ oam_dev_version:
   - "6.4.1"
 oam_dev_sha256:
   - 3e09a7d02c640b60772592c3b71b6ad27bac9ffc0c3b83d5215c58a711450008
+pywhispercpp_version:
+  - "1.5.1"
+pywhispercpp_sha256:
+  - 5df897e5dd9d9f16804fc937bd85b9f5880a0b29a55f8843585e0e03d76195e5
+whisper_cpp_version:
+  - "1.8.5"

@@ -6,12 +6,12 @@ from pathlib import Path
 import tomllib
 
 from rocm_stack.build.plan import Build
-from rocm_stack.sources.lock_file import Source, read_lock
+from rocm_stack.sources.lock_file import read_lock
 
 
 def provenance(build: Build, root: Path, builder: str) -> dict[str, str]:
     lock = read_lock(root)
-    locked: list[Source] = [lock.sdist]
+    locked = lock.shared_sources
     if release := lock.rocm.get(build.rocm):
         locked += [*release.debs.values(), *release.python_files]
     sources = [

@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-from rocm_stack.config.libraries import KERNELS_RECIPE, Library
+from rocm_stack.config.libraries import KERNELS_RECIPE, SDIST, Library, Projects
 from rocm_stack.config.variants import Variants
 from rocm_stack.config.yaml_file import read_within_limits
 from rocm_stack.system.cache import Cache
@@ -93,9 +93,9 @@ def render(
     for each in variants.libraries_of(rocm):
         unlocked = [role for role in each.debs if f"{role}_sha256" not in values]
         if each.name in recipes and (
-            unlocked or (each.pypi and not _has_wheels(each, variants, rocm))
+            unlocked or (each.pypi and not _has_files(each, each.pypi, variants, rocm))
         ):
-            files = "wheels" if each.pypi else "Debian packages"
+            files = "Python files" if each.pypi else "Debian packages"
             raise UsageError(
                 f"The {files} of {each.name} are not locked for ROCm {rocm}.",
                 f"run scripts/rocm-stack lock --rocm {rocm}.",
@@ -127,9 +127,13 @@ def render(
     return packages + packages_of([*kernels, *more, *per_python])
 
 
-def _has_wheels(library: Library, variants: Variants, rocm: str) -> bool:
-    wheels = variants.values(rocm).get(f"{library.stem}_wheels", "")
-    return all(f"{python}=" in wheels for python in variants.pythons)
+def _has_files(library: Library, projects: Projects, variants: Variants, rocm: str) -> bool:
+    values = variants.values(rocm)
+    wheels = values.get(f"{library.stem}_wheels", "")
+    return all(
+        f"{library.stem}_sha256" in values if kind == SDIST else f"{kind}=" in wheels
+        for kind in projects.by_kind(variants.pythons)
+    )
 
 
 def render_recipe(

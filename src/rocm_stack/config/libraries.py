@@ -16,6 +16,7 @@ SDIST = "sdist"
 _NAME = r"[a-z][a-z0-9-]*"
 _Name = Annotated[str, matching(_NAME, "a lower-case package name")]
 _DebianName = Annotated[str, matching(r"[a-z0-9][a-z0-9.+-]*", "the name of a Debian package")]
+_Folder = Annotated[str, matching(r"[a-z][a-z0-9.-]*", "the lower-case name of a folder")]
 # These two become variant keys.
 _Role = Annotated[str, matching(r"[a-z][a-z0-9_]*", "a role of lower-case letters, digits and _")]
 _Column = Annotated[str, matching(r"[a-z][a-z0-9_]*_from", "a column whose name ends in _from")]
@@ -36,13 +37,18 @@ class Kernels:
 class Projects:
     """On a Python index."""
 
-    wheels: _Name
+    wheels: _Name = ""
     sdist: _Name = ""
+    holds: _Folder = ""
     as_rocm: Truth = False
 
     def by_kind(self, pythons: Sequence[str]) -> dict[str, str]:
         """The project of each file that is needed: SDIST, and the wheel for each Python."""
-        return ({SDIST: self.sdist} if self.sdist else {}) | dict.fromkeys(pythons, self.wheels)
+        projects = {SDIST: self.sdist} | dict.fromkeys(pythons, self.wheels)
+        return {kind: project for kind, project in projects.items() if project}
+
+    def held_by(self, kind: str) -> set[str]:
+        return {self.holds} if self.holds and kind == SDIST else set()
 
 
 @dataclass(frozen=True)
@@ -88,7 +94,7 @@ class Library:
 
 def stem_of(row: str) -> str:
     """A row's name as variant keys and Python's modules can have it."""
-    return row.replace("-", "_")
+    return re.sub("[-.]", "_", row)
 
 
 def read_libraries(path: Path, versions: Sequence[str]) -> dict[str, Library]:
@@ -113,6 +119,8 @@ def _library(item: Item, versions: Sequence[str]) -> Library:
     if not re.fullmatch(_NAME, item.name):
         raise item.error("is not a lower-case package name")
     row = validate(item, _Row, versions=versions)
+    if row.pypi and not row.pypi.sdist and (row.pypi.holds or not row.pypi.wheels):
+        raise item["pypi"].error("has no `sdist`", "name the project that has it.")
     if kernels := row.kernels:
         if (first := next(iter(row.debian.values()), "")).endswith("-dev"):
             raise item["debian"].error(

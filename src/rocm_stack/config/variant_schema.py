@@ -29,7 +29,8 @@ _KEYS = {
     **dict.fromkeys(("rocm_version", "hip_clang_version", "python_min"), _VERSION),
     "python_version": _PYTHON,
     "pythons": (rf"({_PYTHON[0]}[\s,;]*)+", "a list of versions such as 3.12 3.13"),
-    **dict.fromkeys(("llama_cpp_version", "ggml_version"), _VERSION),
+    **dict.fromkeys(("llama_cpp_version", "ggml_version", "whisper_cpp_version"), _VERSION),
+    "page_packages_sha256": _SHA256,
 }
 # A source has a role, and these keys.
 _ROLE_KEYS = {"_deb": _NAME, "_version": _VERSION, "_sha256": _SHA256}

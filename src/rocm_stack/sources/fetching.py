@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from rocm_stack.config.variants import Variants
-from rocm_stack.sources.lock_file import Deb, Source, read_lock
+from rocm_stack.sources.lock_file import Deb, PagePackages, Source, read_lock
 from rocm_stack.sources.store import is_cached, partial_file, size_of, writing_to_cache
 from rocm_stack.sources.variant_keys import require_in_step
 from rocm_stack.system.cache import Cache
@@ -33,6 +33,8 @@ def fetch(
         for source, date in missing.items():
             if isinstance(source, Deb):
                 search.fetch_deb(source, date)
+            elif isinstance(source, PagePackages):
+                search.fetch_page_packages(source, read_lock(variants.root).sdist)
             else:
                 search.fetch_python_file(source)
 
@@ -56,8 +58,8 @@ def locked_sources(variants: Variants, rocm_versions: Sequence[str]) -> dict[Sou
     releases = [lock.rocm[rocm] for rocm in rocm_versions]
     # Two suites may list one file.
     debs = {deb.sha256: (deb, r.date) for r in releases for deb in r.debs.values()}
-    of_python: list[Source] = [lock.sdist, *(file for r in releases for file in r.python_files)]
-    return dict([*debs.values(), *((file, "") for file in of_python)])
+    others = [*lock.shared_sources, *(file for r in releases for file in r.python_files)]
+    return dict([*debs.values(), *((file, "") for file in others)])
 
 
 def _missing(

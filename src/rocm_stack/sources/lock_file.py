@@ -67,6 +67,8 @@ class PythonFile:
     file: _FileName
     size: Whole
     sha256: _Sha256
+    holds: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The version of each project that an sdist has a copy of."""
 
     @property
     def cached_name(self) -> str:
@@ -78,7 +80,29 @@ class PythonFile:
         return f"sdist/{self.file}"
 
 
-Source = Deb | Sdist | PythonFile
+@dataclass(frozen=True)
+class PagePackages:
+    """One archive of the npm packages that llama-server's page is built with."""
+
+    version: str
+    """Of the sdist, which names each of them by checksum."""
+    size: Whole
+    sha256: _Sha256
+
+    @property
+    def package(self) -> str:
+        return "llama-server's npm packages"
+
+    @property
+    def cached_name(self) -> str:
+        return self.sha256
+
+    @property
+    def path(self) -> str:
+        return f"npm/page-packages-{self.sha256[:12]}.tar"
+
+
+Source = Deb | Sdist | PythonFile | PagePackages
 
 
 @dataclass(frozen=True)
@@ -110,19 +134,27 @@ class Release:
 class Lock:
     sdist: Sdist
     rocm: Mapping[str, Release]
+    page_packages: PagePackages | None = None
+
+    @property
+    def shared_sources(self) -> list[Source]:
+        """Those of every ROCm version."""
+        return [self.sdist, *filter(None, [self.page_packages])]
 
 
 def read_lock(root: Path) -> Lock:
     path = root / LOCK_FILE
     if not path.exists():
         raise UsageError(f"{path} is missing.", f"restore it with git, or {RUN_LOCK}.")
-    return validate(read_table(path, "sdist", "rocm"), Lock, beside=["format"])
+    return validate(read_table(path, "sdist", "rocm", "page_packages"), Lock, beside=["format"])
 
 
 def render_lock(lock: Lock) -> str:
     yaml = YAML()
     yaml.width = 4096
     text = io.StringIO()
-    filled = asdict(lock, dict_factory=lambda pairs: {k: v for k, v in pairs if v != {}})
+    filled = asdict(
+        lock, dict_factory=lambda pairs: {k: v for k, v in pairs if v not in ({}, None)}
+    )
     yaml.dump({"format": FORMAT, **filled}, text)
     return _HEADER + text.getvalue()

@@ -14,7 +14,7 @@ from rocm_stack.sources.download import Remote, download
 from rocm_stack.sources.lock_file import PythonFile, Sdist
 from rocm_stack.sources.python_index import OTHER_INDEX, Listing, Offer, list_files, serving
 from rocm_stack.sources.store import partial_folder, size_of
-from rocm_stack.sources.vendored import vendored_versions
+from rocm_stack.sources.vendored import project_version, reading_sdist, vendored_versions
 from rocm_stack.system.cache import Cache
 from rocm_stack.system.errors import StackError, UsageError
 from rocm_stack.system.files import sha256_of
@@ -40,13 +40,8 @@ def choose_sdist(version: str | None, locked: Sdist | None, cache: Cache) -> Sdi
     if locked and offer.sha256 == locked.sha256:
         return locked
     with _downloaded(PACKAGE, listing, offer, cache) as path:
-        try:
+        with reading_sdist(PACKAGE, offer.version):
             vendored = vendored_versions(path)
-        except ValueError as error:
-            raise StackError(
-                f"The sdist of {PACKAGE} {offer.version} cannot be used: {error}.",
-                "name another release.",
-            ) from None
         sdist = Sdist(PACKAGE, str(offer.version), size_of(path), sha256_of(path), *vendored)
         path.replace(cache.downloads / sdist.cached_name)
     return sdist
@@ -80,18 +75,22 @@ def _newest(
                 releases.setdefault(offer.version, {})[kind] = offer
     whole = [version for version, offers in releases.items() if len(offers) == len(needed)]
     if not whole:
+        main = projects.wheels or projects.sdist
         raise StackError(
-            f"pip's indexes ({listings[projects.wheels].places}) have no release {start}* of "
-            f"{projects.wheels} with all of: {', '.join(needed)}. Nothing was changed.",
+            f"pip's indexes ({listings[main].places}) have no release {start}* of "
+            f"{main} with all of: {', '.join(needed)}. Nothing was changed.",
             f"take a Python that it lacks out of `pythons` in {CONFIG_FILE}, or {OTHER_INDEX}.",
         )
     known, files = {file.sha256: file for file in locked}, {}
     for kind, offer in releases[max(whole)].items():
         project, file = needed[kind], known.get(offer.sha256 or "")
-        if file is None:
+        held = projects.held_by(kind)
+        if file is None or {*file.holds} != held:
             with _downloaded(project, listings[project], offer, cache) as path:
-                version = str(offer.version)
-                file = PythonFile(project, version, offer.file, size_of(path), sha256_of(path))
+                with reading_sdist(project, offer.version):
+                    holds = {folder: project_version(path, folder) for folder in held}
+                content = size_of(path), sha256_of(path)
+                file = PythonFile(project, str(offer.version), offer.file, *content, holds)
                 path.replace(cache.downloads / file.cached_name)
         files[kind] = file
     return files

@@ -24,6 +24,7 @@ from rocm_stack.system.files import replace_files
 
 # The role whose version says which ROCm release a suite holds.
 _LEADING_ROLE = "hip"
+_PAGE = "recipes/llama.cpp-page"
 _OLD_INDEX = "pass a current --debian-mirror. To lock that day's packages, pass --date {}."
 _NARROW = "narrow the `rocm` range of those rows in variants/targets.yaml."
 
@@ -42,6 +43,7 @@ def refresh_lock(
     `day` is the day of a snapshot, whose indexes have expired since.
     """
     from rocm_stack.sources.debian_archive import read_suites
+    from rocm_stack.sources.page_packages import choose_packages
     from rocm_stack.sources.python_releases import choose_files, choose_sdist
     from rocm_stack.sources.signatures import trusted_fingerprints
 
@@ -78,9 +80,11 @@ def refresh_lock(
         for rocm in rocm_versions:
             pypi = choose_files(variants, rocm, releases[rocm].python_files, cache)
             releases[rocm] = replace(releases[rocm], pypi=pypi)
+        sdist = choose_sdist(llama_cpp_python, old.sdist if old else None, cache)
         new = Lock(
-            choose_sdist(llama_cpp_python, old.sdist if old else None, cache),
+            sdist,
             {rocm: releases[rocm] for rocm in variants.rocm_versions if rocm in releases},
+            choose_packages(sdist, old, cache) if (variants.root / _PAGE).is_dir() else None,
         )
         files = _changed_files(variants, rocm_versions, old, new)
         replace_files(files)
@@ -171,7 +175,7 @@ def _changed_files(
     config = variants.root / CONFIG_FILE
     texts = {
         variants.root / LOCK_FILE: render_lock(new),
-        config: edited(config, variant_keys.sdist_keys(new.sdist), {}),
+        config: edited(config, variant_keys.shared_keys(new), {}),
     }
     for rocm in rocm_versions:
         path = variants.file_of(rocm)
@@ -201,7 +205,7 @@ def _changes(old: Lock | None, new: Lock) -> Iterator[str]:
 
 
 def _by_name(lock: Lock) -> dict[str, Source]:
-    sources: dict[str, Source] = {lock.sdist.package: lock.sdist}
+    sources = {source.package: source for source in lock.shared_sources}
     for rocm, release in lock.rocm.items():
         sources |= {f"ROCm {rocm} {deb.package}": deb for deb in release.debs.values()}
         for files in release.pypi.values():

@@ -1,15 +1,16 @@
 """Looks for a locked file in one place after another. Any may serve it: the checksum decides."""
 
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import PurePosixPath
 
 from rocm_stack.sources.download import MismatchError, download_source, say_downloading
-from rocm_stack.sources.lock_file import RUN_LOCK, Deb, PythonFile, Sdist, Source
+from rocm_stack.sources.lock_file import RUN_LOCK, Deb, PagePackages, PythonFile, Sdist, Source
 from rocm_stack.sources.mirror import FALLBACK_VARIABLE, Mirror, is_off, remember, url_in
+from rocm_stack.sources.page_packages import fetch_packages
 from rocm_stack.sources.snapshot import SNAPSHOT_VARIABLE, Snapshot
-from rocm_stack.sources.store import partial_file, size_of
+from rocm_stack.sources.store import is_cached, partial_file, size_of
 from rocm_stack.sources.transport import Client, NotFoundError, TransferError
 from rocm_stack.system.cache import Cache
 from rocm_stack.system.console import say
@@ -45,20 +46,36 @@ class Search:
         raise self._nowhere(deb, date)
 
     def fetch_python_file(self, file: Sdist | PythonFile) -> None:
+        if not self._from_export(file):
+            from rocm_stack.sources.python_index import fetch_file
+
+            with self._or_by_hand(file):
+                fetch_file(file, self.cache)
+
+    def fetch_page_packages(self, source: PagePackages, sdist: Sdist) -> None:
+        if not self._from_export(source):
+            if not is_cached(self.cache, sdist, verify=True):
+                self.fetch_python_file(sdist)
+            with self._or_by_hand(source):
+                fetch_packages(source, sdist, self.cache)
+
+    def _from_export(self, source: Source) -> bool:
         """An exported folder has it. Other mirrors do not, which is not worth a word."""
-        self._announce(file)
+        self._announce(source)
         for mirror in (mirror for mirror in self.mirrors if mirror.may_be_export):
-            if self._try(mirror, file):
-                return
+            if self._try(mirror, source):
+                return True
             if self.reasons[mirror] != _ABSENT:
                 self._say_passed_over(mirror)
-        from rocm_stack.sources.python_index import fetch_file
+        return False
 
+    @contextmanager
+    def _or_by_hand(self, source: Source) -> Iterator[None]:
         try:
-            fetch_file(file, self.cache)
+            yield
         except StackError as error:
             cause, _, fix = str(error).partition("\nFix: ")
-            raise type(error)(cause, f"{fix} Or {self._by_hand(file)}.") from None
+            raise type(error)(cause, f"{fix} Or {self._by_hand(source)}.") from None
 
     def _by_hand(self, source: Source) -> str:
         return (

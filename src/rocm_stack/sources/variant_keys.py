@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator, Mapping
 from rocm_stack.config.libraries import SDIST, stem_of
 from rocm_stack.config.variants import Variants
 from rocm_stack.config.yaml_file import Item
-from rocm_stack.sources.lock_file import LOCK_FILE, RUN_LOCK, Lock, Release, Sdist
+from rocm_stack.sources.lock_file import LOCK_FILE, RUN_LOCK, Lock, Release
 from rocm_stack.system.errors import UsageError
 
 MARKER = "# `rocm-stack lock` writes what follows"
+_PAGE_KEY = "page_packages_sha256"
 
 
 def packages_by_role(values: Mapping[str, str]) -> dict[str, str]:
@@ -32,21 +33,24 @@ def release_keys(release: Release) -> dict[str, str]:
         keys[f"{role}_sha256"] = deb.sha256
     for row, files in release.pypi.items():
         stem = stem_of(row)
-        wheels = (f"{python}={file.sha256}" for python, file in files.items() if python != SDIST)
-        keys[f"{stem}_wheels"] = " ".join(wheels)
+        if wheels := [f"{kind}={file.sha256}" for kind, file in files.items() if kind != SDIST]:
+            keys[f"{stem}_wheels"] = " ".join(wheels)
         for kind, file in files.items():
             keys[f"{stem}_version"] = file.version
             if kind == SDIST:
                 keys[f"{stem}_sha256"] = file.sha256
+            keys |= {f"{stem_of(name)}_version": version for name, version in file.holds.items()}
     return keys
 
 
-def sdist_keys(sdist: Sdist) -> dict[str, str]:
+def shared_keys(lock: Lock) -> dict[str, str]:
+    sdist, page = lock.sdist, lock.page_packages
     return {
         "llama_cpp_python_version": sdist.version,
         "llama_cpp_python_sha256": sdist.sha256,
         "llama_cpp_version": sdist.llama_cpp_version,
         "ggml_version": sdist.ggml_version,
+        **({_PAGE_KEY: page.sha256} if page else {}),
     }
 
 
@@ -65,8 +69,8 @@ def _differences(lock: Lock, variants: Variants, rocm: str) -> Iterator[str]:
         yield "it does not have that version"
         return
     locked = {f"{role}_deb": deb.package for role, deb in release.debs.items()}
-    locked |= release_keys(release) | sdist_keys(lock.sdist)
-    for key in [*(f"{role}_deb" for role in packages_by_role(values)), *locked]:
+    locked |= release_keys(release) | shared_keys(lock)
+    for key in [*(f"{role}_deb" for role in packages_by_role(values)), *locked, _PAGE_KEY]:
         if values.get(key) != locked.get(key):
             yield (
                 f"{key} is {values.get(key, 'missing')} there "
@@ -79,7 +83,11 @@ def _differences(lock: Lock, variants: Variants, rocm: str) -> Iterator[str]:
         if library.pypi:
             for kind, project in library.pypi.by_kind(variants.pythons).items():
                 file = release.pypi.get(library.name, {}).get(kind)
-                if file is None or file.package != project:
+                if (
+                    file is None
+                    or file.package != project
+                    or {*file.holds} != library.pypi.held_by(kind)
+                ):
                     yield f"it lacks {project} ({kind})"
 
 

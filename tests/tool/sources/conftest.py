@@ -28,10 +28,13 @@ def _pip_variables() -> PipSettings:
 def _cut_off(folder: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[World]:
     """From this machine's mirrors and proxies."""
     for name in os.environ.keys() - _KEPT:
-        if name.startswith(("PIP_", "ROCM_STACK_")) or name.lower().endswith("_proxy"):
+        if name.upper().startswith(("PIP_", "NPM_", "ROCM_STACK_")) or name.lower().endswith(
+            "_proxy"
+        ):
             monkeypatch.delenv(name)
     world = World(folder, Server(folder / "served"))
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("NPM_CONFIG_USERCONFIG", str(folder / "npmrc"))
     monkeypatch.setenv("PIP_INDEX_URL", f"{world.server.url}/simple")
     monkeypatch.setenv("PYTHONPATH", str(REPOSITORY / "src"))
     monkeypatch.setattr(mirror, "ETC", folder / "etc")

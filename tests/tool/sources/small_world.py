@@ -212,16 +212,17 @@ class World:
         )
         write(archive / f"dists/{suite}/InRelease", signed(in_release.encode(), *signers))
 
-    def publish_sdist(self, version: str, ggml: str = "0.9.5", attributes: str = "") -> Path:
+    def publish_sdist(
+        self, version: str, ggml: str = "0.9.5", attributes: str = "", npm_lock: str = ""
+    ) -> Path:
         path = self.server.folder / f"files/llama_cpp_python-{version}.tar.gz"
         path.parent.mkdir(exist_ok=True)
-        with tarfile.open(path, "w:gz") as archive:
-            for folder, project, number in (("", "LLAMA", "1.2.3"), ("ggml/", "GGML", ggml)):
-                parts = zip(("MAJOR", "MINOR", "PATCH"), number.split("."), strict=False)
-                text = "".join(f"set({project}_VERSION_{part} {n})\n" for part, n in parts)
-                member = tarfile.TarInfo(f"top/vendor/llama.cpp/{folder}CMakeLists.txt")
-                member.size = len(text)
-                archive.addfile(member, io.BytesIO(text.encode()))
+        texts = {"vendor/llama.cpp/ui/apps/chat/package-lock.json": npm_lock} if npm_lock else {}
+        for folder, project, number in (("", "LLAMA", "1.2.3"), ("ggml/", "GGML", ggml)):
+            parts = zip(("MAJOR", "MINOR", "PATCH"), number.split("."), strict=False)
+            text = "".join(f"set({project}_VERSION_{part} {n})\n" for part, n in parts)
+            texts[f"vendor/llama.cpp/{folder}CMakeLists.txt"] = text
+        path.write_bytes(sdist_of(texts))
         link = f"../../files/{path.name}#sha256={sha256(path.read_bytes())}"
         page = self.server.folder / "simple/llama-cpp-python/index.html"
         earlier = page.read_bytes() if page.exists() else b""
@@ -254,6 +255,16 @@ class World:
 
     def checkout(self) -> dict[Path, bytes]:
         return {path: path.read_bytes() for path in self.root.rglob("*") if path.is_file()}
+
+
+def sdist_of(texts: dict[str, str]) -> bytes:
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode="w:gz") as archive:
+        for name, text in texts.items():
+            member = tarfile.TarInfo(f"top/{name}")
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text.encode()))
+    return content.getvalue()
 
 
 def sha256(content: bytes) -> str:

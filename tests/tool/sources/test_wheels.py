@@ -8,16 +8,17 @@ from rocm_stack.config.variants import Variants
 from rocm_stack.sources import export_mirror
 from rocm_stack.sources.lock_file import read_lock
 from rocm_stack.system.errors import StackError, UsageError
-from tool.sources.small_world import sha256, write
+from tool.sources.small_world import sdist_of, sha256, write
 from user import edit
 
 ROW = "demo-py: {title: Demo, pypi: {wheels: demo-rocm, sdist: demo, as_rocm: true}}"
 
 
-def publish(world, project, file):
-    write(world.server.folder / "files" / file, file.encode())
+def publish(world, project, file, content=None):
+    content = content or file.encode()
+    write(world.server.folder / "files" / file, content)
     page = world.server.folder / f"simple/{project}/index.html"
-    link = f'<a href="../../files/{file}#sha256={sha256(file.encode())}">{file}</a>\n'
+    link = f'<a href="../../files/{file}#sha256={sha256(content)}">{file}</a>\n'
     write(page, (page.read_bytes() if page.exists() else b"") + link.encode())
 
 
@@ -48,6 +49,19 @@ def test_lock_takes_the_newest_release_of_this_rocm_that_has_every_file(world):
 
     world.server.requests.clear()
     assert world.lock() == [] and "files" not in world.asked()
+
+
+def test_a_compiled_row_locks_its_sdist_and_the_version_of_what_that_holds(world):
+    edit(world.root / "variants/libraries.yaml", "wheels: demo-rocm,", "holds: inner.cpp,")
+    edit(world.root / "recipes/demo/recipe.yaml", "extra", "inner_cpp_version")
+    with pytest.raises(StackError, match=r"demo 7.2.1 cannot be used: it is not a tar.gz"):
+        world.lock()
+    project = {"inner.cpp/CMakeLists.txt": 'project("in" C)\nproject("in" VERSION 1.8.5)\n'}
+    publish(world, "demo", "demo-7.2.2.tar.gz", sdist_of(project))
+    world.lock()
+    values = world.values()
+    assert (values["demo_py_version"], values["inner_cpp_version"]) == ("7.2.2", "1.8.5")
+    assert "demo_py_wheels" not in values and world.lock() == []
 
 
 def test_a_python_that_no_release_has_stops_lock_and_changes_nothing(world):
