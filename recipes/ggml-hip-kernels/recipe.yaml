@@ -5,6 +5,7 @@ package:
 source:
   - url: file://${{ cache }}/downloads/${{ llama_cpp_python_sha256 }}.tar.gz
     sha256: ${{ llama_cpp_python_sha256 }}
+  - path: ../shared/compile.sh
   - path: ../shared/configure.sh
 
 build:

@@ -9,6 +9,7 @@ source:
       - patches/0001-leave-out-gpus-that-cannot-work.patch
       - patches/0002-free-nothing-once-hip-is-gone.patch
       - patches/0003-report-a-gpu-that-runs-out-of-memory.patch
+  - path: ../shared/compile.sh
   - path: ../shared/configure.sh
 
 build:

@@ -10,6 +10,15 @@ source:
       - patches/0002-report-a-backend-that-fails-to-load.patch
       - patches/0003-keep-the-devices-until-the-process-ends.patch
       - patches/0004-build-fewer-cpu-backends.patch
+      - patches/0005-say-why-a-program-runs-on-the-cpu.patch
+      - patches/0006-do-not-crash-on-a-full-gpu.patch
+      - patches/0007-ask-an-rpc-server-what-it-supports.patch
+  - path: ../../packages/ggml-guard/ggml
+    target_directory: vendor/llama.cpp/ggml/src/guard
+  - path: ../../LICENSE
+    target_directory: licenses
+    file_name: rocm-stack
+  - path: ../shared/compile.sh
   - path: ../shared/configure.sh
 
 build:
@@ -47,9 +56,11 @@ tests:
   - package_contents:
       include:
         - ggml.h
+        - ggml-guard.h
       files:
         - lib/libggml.so
         - lib/libggml-base.so
+        - lib/libggml-rpc.so
         - lib/libggml-cpu-x64.so
         - lib/libggml-cpu-sse42.so
         - lib/libggml-cpu-ivybridge.so
@@ -65,8 +76,8 @@ tests:
 
 about:
   homepage: https://github.com/ggml-org/ggml
-  summary: The tensor library of llama.cpp, with a CPU backend for each x86 level
-  license: MIT
+  summary: The tensor library of llama.cpp and whisper.cpp, with its CPU and RPC backends
+  license: MIT AND BSD-3-Clause
   license_file: licenses/
 
 extra:

@@ -13,6 +13,8 @@ source:
       - patches/0005-raise-where-a-forked-child-would-hang.patch
   - path: ../../packages/ggml-guard/bindings/_fork.py
     target_directory: llama_cpp
+  - path: ../../packages/ggml-guard/bindings/_ggml_guard.py
+    target_directory: llama_cpp
   - path: ../../packages/ggml-guard/bindings/_guard.py
     target_directory: llama_cpp
   - path: ../../LICENSE

@@ -8,12 +8,13 @@ source:
     patches:
       - patches/0001-say-why-a-model-runs-on-the-cpu.patch
       - patches/0002-say-why-attention-runs-on-the-cpu.patch
-      - patches/0003-fail-a-batch-that-runs-out-of-memory.patch
+      - patches/0003-find-the-certificates-after-a-move.patch
   - path: ../../packages/ggml-guard/llama
     target_directory: vendor/llama.cpp/src/guard
   - path: ../../LICENSE
     target_directory: licenses
     file_name: rocm-stack
+  - path: ../shared/compile.sh
   - path: ../shared/configure.sh
 
 build:
@@ -27,6 +28,7 @@ requirements:
     - ${{ stdlib("c") }}
     - ccache
     - cmake
+    - llama.cpp-page ==${{ llama_cpp_version }}
     - ninja
     - repack
   host:
@@ -42,6 +44,8 @@ requirements:
 tests:
   - package_contents:
       bin:
+        - ggml-rpc-server
+        - llama
         - llama-bench
         - llama-cli
         - llama-quantize
@@ -57,11 +61,13 @@ tests:
   - script:
       - rocm-doctor linkage
       - llama-cli --version
+      - rpc-server --help
 
 about:
   homepage: https://github.com/ggml-org/llama.cpp
   summary: LLM inference in C and C++, with its tools, on the shared ggml
-  license: MIT AND BSD-2-Clause AND BSD-3-Clause AND Unlicense
+  # The last four are the web page's. Its logo's owner lets packages carry it: see BRAND-USAGE.md.
+  license: MIT AND BSD-2-Clause AND BSD-3-Clause AND Unlicense AND Apache-2.0 AND ISC AND OFL-1.1 AND CC-BY-NC-4.0
   license_file: licenses/
 
 extra:

@@ -4,27 +4,24 @@
 #include <string>
 
 #include "llama-guard.h"
-#include "notice.h"
 
 namespace {
 
-using llama_guard::allows_cpu;
-using llama_guard::hint;
+void hint(const std::string & message) { ggml_guard_hint(message.c_str()); }
 
-ggml_backend_dev_t first_gpu() {
-    ggml_backend_dev_t discrete = ggml_backend_dev_by_type(GGML_BACKEND_DEVICE_TYPE_GPU);
-    return discrete ? discrete : ggml_backend_dev_by_type(GGML_BACKEND_DEVICE_TYPE_IGPU);
+bool allows_cpu(const std::string & reason, const char * details) {
+    return ggml_guard_allows_cpu(reason.c_str(), "the model", details);
 }
 
 bool judge(bool asked_for_layers, bool gets_layers) {
-    ggml_backend_dev_t gpu = first_gpu();
-    if (!gpu && asked_for_layers) return allows_cpu("No GPU is usable", "the model", llama_guard_no_gpu_cause());
-    if (!gpu && llama_guard_left_out())
-        hint(std::string("This machine's GPU is not usable.\n") + llama_guard_no_gpu_cause());
+    ggml_backend_dev_t gpu = ggml_guard_first_gpu();
+    if (!gpu && asked_for_layers) return allows_cpu("No GPU is usable", ggml_guard_no_gpu_cause());
+    if (!gpu && ggml_guard_left_out())
+        hint(std::string("This machine's GPU is not usable.\n") + ggml_guard_no_gpu_cause());
     if (!gpu || gets_layers) return true;
     std::string name = ggml_backend_dev_description(gpu);
     if (asked_for_layers)
-        return allows_cpu("No layer fits in the free memory of " + name, "the model",
+        return allows_cpu("No layer fits in the free memory of " + name,
                           "Fix: stop the programs that use this GPU, or ask for a smaller context with -c");
     hint(name + " is usable, but the model was given no GPU layers, so it runs on the CPU.\n"
                 "Fix: pass n_gpu_layers=-1 in Python, or -ngl all to a tool");
@@ -34,6 +31,7 @@ bool judge(bool asked_for_layers, bool gets_layers) {
 } // namespace
 
 bool llama_guard_allows_load(const char * path, const llama_model_params & params) {
+    ggml_guard_expect_cpu();
     bool chose_devices = params.devices || (params.split_mode == LLAMA_SPLIT_MODE_NONE && params.main_gpu < 0);
     if (params.vocab_only || chose_devices) return true;
 

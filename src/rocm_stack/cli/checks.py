@@ -44,7 +44,7 @@ def lint(root: Path, cache: Cache) -> None:
         for folder in (".github", "scripts", "recipes", "packages", "tests")
         for file in sorted((root / folder).rglob("*.sh"))
     ]
-    folders = ["src", "scripts", "bench", "packages", "tests"]
+    folders = ["src", "scripts", "bench", "packages", "recipes", "tests"]
     _run(root, ["ruff", "check", *folders])
     _run(root, ["ruff", "format", "--check", *folders])
     _run(root, ["mypy"])

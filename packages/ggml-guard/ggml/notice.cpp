@@ -1,16 +1,18 @@
-#include "notice.h"
+// What the guard says, and how it reaches the user. This part is in libggml-base.
 
 #include <strings.h>
 
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
+#include <utility>
 
-#include "llama-guard.h"
+#include "ggml-guard.h"
 
 namespace {
 
-thread_local llama_guard_listener listener;
+thread_local ggml_guard_listener listener;
 
 bool gpu_is_required() {
     const char * value = getenv("ROCM_STACK_REQUIRE_GPU");
@@ -37,8 +39,8 @@ bool is_new(const std::string & message) {
     return true;
 }
 
-void say(llama_guard_verdict verdict, const std::string & message) {
-    if (verdict != LLAMA_GUARD_REFUSAL && !is_new(message)) return;
+void say(ggml_guard_verdict verdict, const std::string & message) {
+    if (verdict != GGML_GUARD_REFUSAL && !is_new(message)) return;
     if (listener) return listener(verdict, message.c_str());
     const char * labels[] = {"hint", "warning", "error"};
     // Not through the log, which the tools silence.
@@ -47,15 +49,23 @@ void say(llama_guard_verdict verdict, const std::string & message) {
 
 } // namespace
 
-void llama_guard_listen(llama_guard_listener chosen) { listener = chosen; }
+bool (*ggml_guard_allows_start)(ggml_backend_dev_t) = [](ggml_backend_dev_t) { return true; };
 
-void llama_guard::hint(const std::string & message) { say(LLAMA_GUARD_HINT, message); }
+ggml_guard_listener ggml_guard_listen(ggml_guard_listener chosen) { return std::exchange(listener, chosen); }
 
-bool llama_guard::allows_cpu(const std::string & reason, const std::string & work, const std::string & details) {
+void ggml_guard_overhear(ggml_log_level level, const char * text) {
+    if (listener && level == GGML_LOG_LEVEL_ERROR) listener(GGML_GUARD_LOGGED, text);
+}
+
+void ggml_guard_hint(const char * message) { say(GGML_GUARD_HINT, message); }
+
+void ggml_guard_refuse(const char * message) { say(GGML_GUARD_REFUSAL, message); }
+
+bool ggml_guard_allows_cpu(const char * reason, const char * work, const char * details) {
     if (gpu_is_required()) {
-        say(LLAMA_GUARD_REFUSAL, reason + ", and ROCM_STACK_REQUIRE_GPU forbids the CPU.\n" + details);
+        say(GGML_GUARD_REFUSAL, std::string(reason) + ", and ROCM_STACK_REQUIRE_GPU forbids the CPU.\n" + details);
         return false;
     }
-    say(LLAMA_GUARD_WARNING, reason + ", so " + work + " runs on the CPU.\n" + details);
+    say(GGML_GUARD_WARNING, std::string(reason) + ", so " + work + " runs on the CPU.\n" + details);
     return true;
 }

@@ -13,7 +13,7 @@
 #include <cstring>
 #include <string>
 
-#include "llama-guard.h"
+#include "ggml-guard.h"
 
 namespace {
 
@@ -44,8 +44,10 @@ std::string other_rocm_libraries() {
 
 std::string why_the_backend_is_absent() {
     std::string path = beside_this_library("libggml-hip.so");
+    if (access(path.c_str(), F_OK))
+        return "This environment has no " + path + ".\nFix: conda install the rocm-<gfx> that rocm-doctor detect names";
     if (dlopen(path.c_str(), RTLD_NOW))
-        return "This program has not loaded " + path + ".\nFix: call llama_backend_init() before loading any backend";
+        return "This program has not loaded " + path + ".\nFix: call ggml_backend_load_all()";
     std::string error = dlerror();
     return "The HIP backend does not load: " + error + other_rocm_libraries() + run_the_doctor;
 }
@@ -94,20 +96,20 @@ std::string doctors_explanation() {
 std::string find_cause() {
     if (!hip_backend()) return why_the_backend_is_absent();
     if (std::string explanation = doctors_explanation(); !explanation.empty()) return explanation;
-    if (const char * left_out = llama_guard_left_out()) return left_out;
+    if (const char * left_out = ggml_guard_left_out()) return left_out;
     return std::string("HIP finds no GPU that it can use.") + run_the_doctor;
 }
 
 } // namespace
 
-const char * llama_guard_no_gpu_cause() {
+const char * ggml_guard_no_gpu_cause() {
     // HIP starts once in a process, so the cause stays. A static's initialiser would hold a lock.
     static std::atomic<const std::string *> cause;
     if (!cause) cause = new std::string(find_cause());
     return cause.load()->c_str();
 }
 
-const char * llama_guard_left_out() {
+const char * ggml_guard_left_out() {
     ggml_backend_reg_t backend = hip_backend();
     void * address = backend ? ggml_backend_reg_get_proc_address(backend, "ggml_backend_left_out") : nullptr;
     return address ? reinterpret_cast<const char * (*)()>(address)() : nullptr;
