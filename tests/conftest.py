@@ -1,16 +1,18 @@
 """The real stack, built and installed once for all tests."""
 
+import functools
 import os
 import shutil
 
 import pytest
 from hypothesis import settings
 
-from rocm_bench.reference_model import PYTHON, reference_model
+from matrix_cases import DEFAULT_PYTHON
+from rocm_bench.reference_model import reference_model
 from rocm_stack.config.variants import Variants
 from rocm_stack.system.cache import Cache
 from stack.arrays import cupy_suite
-from user import LAUNCHER, ROOT, run, scratch_copy
+from user import LAUNCHER, ROOT, micromamba_create, run, scratch_copy
 
 # No test may fall back on Debian's own servers, in this process or in one that it starts.
 os.environ.update(ROCM_STACK_DEBIAN_FALLBACK="off", ROCM_STACK_DEBIAN_SNAPSHOT="off")
@@ -55,7 +57,7 @@ def _environment(prefix, channel, *specs):
 @pytest.fixture(scope="session")
 def stack(tmp_path_factory, channel):
     """The whole stack for gfx1100, and the virtual GPU. Tests must not change it."""
-    specs = "llama-cpp-python-server", "ggml-backend-tests", "rocm-vgpu", PYTHON, "pip"
+    specs = "llama-cpp-python-server", "ggml-backend-tests", "rocm-vgpu", "python=3.11", "pip"
     yield from _environment(tmp_path_factory.mktemp("stack") / "env", channel, *specs)
 
 
@@ -83,8 +85,30 @@ def arrays(tmp_path_factory, channel):
 
 
 @pytest.fixture(scope="session")
-def model(stack):
-    return reference_model(Variants.load(ROOT), Cache.from_environment(), stack)
+def speech(tmp_path_factory, channel):
+    """whisper.cpp, llama.cpp and the bindings of both. Tests must not change it."""
+    specs = "pywhispercpp", "llama-cpp-python", "rocm-vgpu"
+    yield from _environment(tmp_path_factory.mktemp("speech") / "env", channel, *specs)
+
+
+@pytest.fixture(scope="session")
+def converters(tmp_path_factory, channel):
+    """A function that gives their environment. It is large, and most runs need none."""
+    prefix = tmp_path_factory.mktemp("converters") / "env"
+
+    @functools.cache
+    def create():
+        specs = "llama.cpp-convert", "whisper.cpp-convert", f"python={DEFAULT_PYTHON}"
+        micromamba_create(prefix, channel, *specs)
+        return prefix
+
+    yield create
+    shutil.rmtree(prefix, ignore_errors=True)
+
+
+@pytest.fixture(scope="session")
+def model(converters):
+    return reference_model(Variants.load(ROOT), Cache.from_environment(), converters)
 
 
 @pytest.fixture(scope="session")

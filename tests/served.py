@@ -34,13 +34,15 @@ class _Handler(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def served(folder):
+def served(folder, tls=None):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder)) as server:
         server.url, server.uploads, server.quota = (
-            f"http://127.0.0.1:{server.server_port}",
+            f"http{'s' if tls else ''}://127.0.0.1:{server.server_port}",
             [],
             None,
         )
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()

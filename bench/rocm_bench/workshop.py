@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from rocm_bench.debian_peer import DebianPeers
-from rocm_bench.reference_model import PYTHON, reference_model
+from rocm_bench.reference_model import reference_model
 from rocm_stack.build import plan
 from rocm_stack.build.index_records import Record
 from rocm_stack.build.indexing import SUBDIRS
@@ -50,7 +50,9 @@ class Workshop:
     def model(self) -> Path:
         if self.users_model:
             return self.users_model
-        return reference_model(self.variants, self.cache, self.environment(PYTHON, "pip"))
+        return reference_model(
+            self.variants, self.cache, lambda: self.environment("llama.cpp-convert")
+        )
 
     @cached_property
     def stack(self) -> Path:

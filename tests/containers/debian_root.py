@@ -24,12 +24,12 @@ PACKAGES = (
 PATH = "/usr/local/bin:/usr/bin:/bin"
 
 
-def create(root: Path):
+def create(root: Path, packages=PACKAGES):
     cache = Cache.from_environment()
     with writing_to_cache(cache):
-        debs = read_suites([SUITE], PACKAGES, trusted_fingerprints(ROOT), cache, None)[SUITE].debs
+        debs = read_suites([SUITE], packages, trusted_fingerprints(ROOT), cache, None)[SUITE].debs
     mirror = choose_mirror(None, cache)
-    for deb in map(debs.get, PACKAGES):
+    for deb in map(debs.get, packages):
         download_source(Client(), f"{mirror.url}/{deb.path}", deb, cache)
         with DebFile(cache.downloads / deb.cached_name) as file:
             file.data.tgz().extractall(root, filter="tar")

@@ -10,7 +10,7 @@ NATIVE = (
 # The same for any ROCm version.
 NEUTRAL = (
     *("ggml", "ggml-backend-tests", "rocm-compat", "rocm-doctor", "rocm-vgpu"),
-    *("repack", "debian-licenses"),
+    *("repack", "debian-licenses", "llama.cpp-page", "llama.cpp-convert", "whisper.cpp-convert"),
 )
 LLAMA = ("llama.cpp", "llama-cpp-python")
 

@@ -166,7 +166,7 @@ def test_a_foreign_rocm_build_of_our_own_version_is_kept_out(solve, name):
     assert solve(f"{name} * rocm_h*", "rocm-version", also=["lookalikes"]) is None
 
 
-@pytest.mark.parametrize("theirs", ["whisper.cpp", "llama.cpp * cpu*"])
+@pytest.mark.parametrize("theirs", ["whisper.cpp * h*", "llama.cpp * cpu*"])
 def test_ggml_alone_keeps_out_other_owners_of_its_files(solve, theirs):
     assert solve(theirs)
     assert solve("ggml")
@@ -174,7 +174,13 @@ def test_ggml_alone_keeps_out_other_owners_of_its_files(solve, theirs):
 
 
 def test_a_whisper_that_was_built_on_our_ggml_installs(solve):
-    assert solve("whisper.cpp", "rocm-gfx1100", also=["lookalikes"])["whisper.cpp"] == "rocm_h0_0"
+    assert solve("whisper.cpp * rocm_h0_0", "rocm-gfx1100", also=["lookalikes"])
+
+
+def test_a_target_selects_our_whisper_and_needs_no_more_kernels(solve, matrix):
+    solution, without = solve("whisper.cpp", "rocm-gfx1100"), solve("rocm-gfx1100")
+    assert solution["whisper.cpp"] == matrix["7.2"]["whisper.cpp"]["build"]
+    assert solution.keys() - without.keys() == {"whisper.cpp"}
 
 
 def test_a_librarys_kernels_bring_that_library_and_no_other(solve, matrix):

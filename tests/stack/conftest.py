@@ -1,15 +1,14 @@
-"""A real model and packages from PyPI, fetched once and kept in the cache."""
+"""Packages from PyPI, fetched once and kept in the cache."""
 
 import pytest
 
-from rocm_bench.reference_model import torch_folder
 from rocm_stack.system.cache import Cache
 from rocm_stack.system.made_once import pip_folder
 
 
 @pytest.fixture(scope="session")
 def pip_torch(stack):
-    return torch_folder(Cache.from_environment(), stack)
+    return pip_folder(Cache.from_environment(), stack, "torch==2.13.0")
 
 
 @pytest.fixture(scope="session")

@@ -36,12 +36,12 @@ llama_cpp.Llama(sys.argv[1], n_gpu_layers=-1, verbose=False, **options)
 ASK_FOR_THE_CAUSE = """
 import ctypes, os, signal, sys
 llama, out = ctypes.CDLL(sys.prefix + "/lib/libllama.so"), os.dup(1)
-llama.llama_guard_no_gpu_cause.restype = ctypes.c_char_p
+llama.ggml_guard_no_gpu_cause.restype = ctypes.c_char_p
 llama.llama_backend_init()
 signal.signal(signal.SIGCHLD, signal.SIG_IGN)
 for descriptor in sys.argv[1:]:
     os.close(int(descriptor))
-os.write(out, b"CAUSE " + llama.llama_guard_no_gpu_cause())
+os.write(out, b"CAUSE " + llama.ggml_guard_no_gpu_cause())
 """
 TOOLS = {
     "llama-cli": ("--single-turn", "-n", "2", "-p", PROMPT),

@@ -2,46 +2,20 @@
 
 import pytest
 
-from stack.llm import PROMPT, assert_offloaded, complete, kernels_run, tracing
+from stack.llm import CROWDING, PROMPT, assert_offloaded, complete, kernels_run, raised, tracing
 from user import bare
 
 START = """
-import ctypes, glob, sys, threading
 from llama_cpp import Llama, llama_chat_format
 
 def load(path=sys.argv[1], **options):
     return Llama(path, n_gpu_layers=-1, verbose=False, **options)
-
-def hip():
-    return ctypes.CDLL(min(glob.glob(f"{glob.escape(sys.prefix)}/lib/libamdhip64.so.?")))
-
-def leave_free(mib):
-    free, total, taken = ctypes.c_size_t(), ctypes.c_size_t(), ctypes.c_void_p()
-    assert hip().hipMemGetInfo(ctypes.byref(free), ctypes.byref(total)) == 0
-    block = 2 << 20  # The runtime rounds up to this.
-    size = (free.value - (mib << 20)) // block * block
-    assert hip().hipMalloc(ctypes.byref(taken), ctypes.c_size_t(size)) == 0
-    return taken
-
-def attempt(function):
-    try:
-        function()
-        print("WORKED", flush=True)
-    except (ValueError, RuntimeError) as error:
-        print(f"RAISED {type(error).__name__}: {error}\\nEND", flush=True)
 """
 CROWDED = """
 llm = load()
-ask = lambda: attempt(lambda: llm("red green blue " * 30, max_tokens=2))
 if sys.argv[3] == "warm":
     llm("red", max_tokens=2)
-taken = leave_free(int(sys.argv[2]))
-thread = threading.Thread(target=ask)
-thread.start()
-thread.join()
-assert hip().hipFree(taken) == 0
-print("AGAIN", end=" ")
-ask()
+attempt_crowded_and_again(int(sys.argv[2]), lambda: llm("red green blue " * 30, max_tokens=2))
 """
 MAKE_ROOM = "Fix: lower n_gpu_layers, n_ctx or n_batch"
 FULL = "Its memory is full, so HIP cannot start work on it.\nFix: stop the programs"
@@ -59,16 +33,10 @@ TOOLS = {
 @pytest.fixture
 def python(stack, model, trace, tmp_path):
     def start(program, *arguments):
-        command = stack / "bin/python", "-c", START + program, model, *arguments
+        command = stack / "bin/python", "-c", CROWDING + START + program, model, *arguments
         return bare(*tracing(stack, "gfx1100", trace), *command, cwd=tmp_path).stdout
 
     return start
-
-
-def raised(output):
-    """The exception alone, without what went to stderr."""
-    assert "RAISED " in output, output
-    return output.partition("RAISED ")[2].partition("\nEND")[0]
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,13 @@ def test_every_package_has_its_licence_texts_in_full(licenses):
             assert len(texts[name]) > 5000, package
 
 
+def test_llama_cpp_has_the_licences_of_its_web_page(licenses):
+    text = licenses["llama.cpp"]["web-page"]
+    for name in ("svelte/LICENSE", "katex/LICENSE", "nerdamer-prime/LICENSE", "BRAND-USAGE.md"):
+        assert name in text
+    assert "SIL OPEN FONT LICENSE" in text and "Apache License" in text
+
+
 def test_a_repackaged_package_says_where_it_is_from_and_what_we_changed(licenses):
     notice = licenses["rocm-comgr"]["NOTICE"]
     assert re.search(r"(?s)libamd-comgr3 \d.*apt-get source .*rocm-llvm=\d", notice)
@@ -64,7 +71,7 @@ def test_a_repackaged_package_says_where_it_is_from_and_what_we_changed(licenses
     assert "device code moved" in licenses["rocblas"]["NOTICE"]
 
 
-@pytest.mark.parametrize("foreign", ["hip-runtime-amd<7", "llama.cpp=*=cpu*", "whisper.cpp"])
+@pytest.mark.parametrize("foreign", ["hip-runtime-amd<7", "llama.cpp=*=cpu*", "whisper.cpp=*=h*"])
 def test_the_solver_refuses_a_foreign_build_beside_ours(channel, tmp_path, foreign):
     # Without strict priority, so that it is our constraints that refuse.
     options = "--dry-run", "--channel-priority", "disabled"

@@ -38,7 +38,7 @@ def test_with_no_quantisation_the_logits_nearly_agree(stack, model, tmp_path):
         (2, BY_LAYER, 1),
         pytest.param(2, BY_LAYER, 8, marks=pytest.mark.full),
         # Two GPUs add up their parts with a kernel, and more with copies.
-        pytest.param(2, BY_TENSOR, 1, marks=pytest.mark.full),
+        (2, BY_TENSOR, 1),
         pytest.param(3, BY_TENSOR, 1, marks=pytest.mark.full),
     ],
 )

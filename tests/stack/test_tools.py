@@ -1,47 +1,13 @@
 """The llama.cpp tools and the two servers, with the real model."""
 
 import json
-import socket
-import subprocess
-import time
-from contextlib import contextmanager
 
 import pytest
-import requests
 
+from stack.servers import post, server
 from user import bare, dispatches, on_virtual
 
 QUESTION = "What is the capital of France?"
-
-
-@contextmanager
-def server(log, *command):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    with log.open("w") as output:
-        words = [*map(str, command), "--host", "127.0.0.1", "--port", str(port)]
-        process = subprocess.Popen(words, env={}, stdout=output, stderr=output)
-    try:
-        yield process, f"http://127.0.0.1:{port}"
-    finally:
-        process.kill()
-        process.wait()
-
-
-def ask(process, url, log):
-    request = {"prompt": "The capital of France is", "max_tokens": 4, "temperature": 0}
-    session = requests.Session()
-    session.trust_env = False
-    for _ in range(240):
-        assert process.poll() is None, log.read_text()
-        try:
-            if (reply := session.post(f"{url}/v1/completions", json=request, timeout=60)).ok:
-                return reply.json()["choices"][0]["text"]
-        except requests.ConnectionError:
-            pass
-        time.sleep(0.25)
-    pytest.fail(log.read_text())
 
 
 def test_llama_cli_answers(stack, model):
@@ -75,10 +41,8 @@ def test_llama_quantize_makes_a_smaller_model(stack, model, tmp_path):
 @pytest.mark.parametrize("program", ["llama-server --model", "python -m llama_cpp.server --model"])
 def test_the_server_answers(stack, model, tmp_path, program):
     name, *options = program.split()
-    log = tmp_path / "log"
-    with server(log, stack / "bin" / name, *options, model) as (process, url):
-        assert ask(process, url, log).startswith(" Paris")
-
-
-def test_the_tools_are_linked_with_tls(stack):
-    assert f"libssl.so.3 => {stack}/" in bare("/usr/bin/ldd", stack / "bin/llama-cli").stdout
+    command = stack / "bin" / name, *options, model
+    request = {"prompt": "The capital of France is", "max_tokens": 4, "temperature": 0}
+    with server(tmp_path / "log", *command, ready="/v1/models") as address:
+        answer = post(address, "/v1/completions", json=request)
+    assert answer["choices"][0]["text"].startswith(" Paris")

@@ -3,6 +3,7 @@
 import json
 import math
 import operator
+import re
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,7 +33,7 @@ class Comparison:
         return [kernel for kernel in self.kernels if name in kernel["kernel"]]
 
     def assert_same(self, tolerance=QUANTISED):
-        assert "offloaded 31/31 layers to GPU" in self.output
+        assert re.search(r"offloaded (\d+)/\1 layers to GPU", self.output)
         assert self.ran("mul_mat") and all(kernel["executed"] for kernel in self.kernels)
         gpu, cpu, exact = ([s["token"] for s in run] for run in (self.gpu, self.cpu, self.exact))
         assert gpu == cpu == exact

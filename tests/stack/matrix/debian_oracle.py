@@ -10,8 +10,8 @@ from repack.elf import Elf
 from repack.linking import needed
 from repack.symbol_versions import imports
 from rocm_bench.debian_peer import DebianPeers, DebianRoot
-from rocm_bench.reference_model import cached
 from rocm_stack.system.cache import Cache
+from rocm_stack.system.made_once import cached
 from user import run
 
 

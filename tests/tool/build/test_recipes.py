@@ -64,8 +64,9 @@ def test_no_library_needs_a_kernel_package(real_recipes):
 @pytest.mark.parametrize("file", RECIPES, ids=lambda file: file.parent.name)
 def test_a_recipe_exports_its_pin_and_tests_its_contents(file):
     recipe = read_yaml(file)
-    # Nothing needs the licence texts at run time.
-    assert file.parent.name == "debian-licenses" or recipe["requirements"]["run_exports"]
+    # What is built with these does not need them at run time.
+    unpinned = "debian-licenses", "llama.cpp-page", "llama.cpp-convert", "whisper.cpp-convert"
+    assert file.parent.name in unpinned or recipe["requirements"]["run_exports"]
     assert any("package_contents" in test for test in recipe["tests"])
     assert recipe["about"]["license_file"]
     # meta.yaml has no counterpart of these.

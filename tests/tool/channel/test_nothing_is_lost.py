@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 import rocm_bench
-from rocm_bench import reference_model
 from rocm_stack.channel import repodata
+from rocm_stack.system import made_once
 from rocm_stack.system.cache import Cache
 from user import ROOT, micromamba_create
 
@@ -82,7 +82,7 @@ def test_the_users_own_files_in_the_cache_the_channel_and_the_destination_stay(c
 
 def test_a_download_for_the_tests_leaves_the_users_folder_alone(tmp_path):
     mine = write(tmp_path / "test/partial/notes")
-    made = reference_model.cached(Cache(tmp_path), "model", lambda f: write(f / "file", "new"))
+    made = made_once.cached(Cache(tmp_path), "model", lambda f: write(f / "file", "new"))
     assert files(tmp_path / "test").items() >= {(mine, b"mine"), (made / "file", b"new")}
 
 
