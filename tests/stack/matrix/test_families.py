@@ -1,5 +1,6 @@
 """ggml's host code picks a launch by the GPU's family, and its kernels are compiled for one."""
 
+import os
 import re
 from functools import cache
 
@@ -33,6 +34,8 @@ def families(dev, tmp_path_factory):
     def of(gfx):
         variables = {"GGML_KERNEL_FLAGS": VARIANTS.values(ROCM)["ggml_kernel_flags"]}
         script = ROOT / "recipes/shared/configure.sh"
+        # Where bash looks for the scripts that it sources.
+        variables["PATH"] = f"{script.parent}:{os.defpath}"
         flags = run("bash", "-c", FLAGS, script, gfx, cwd=source, env=variables).stdout.split()
         questions = (QUESTION.format(family=name, number=gfx.removeprefix("gfx")) for name in names)
         (source / "ask.hip").write_text(f'#include "{header}"\n' + "".join(questions))

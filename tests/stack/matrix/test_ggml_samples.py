@@ -48,7 +48,7 @@ def compile_samples(tmp_path_factory):
             "GGML_KERNEL_FLAGS": VARIANTS.values(rocm)["ggml_kernel_flags"],
             "SRC_DIR": str(source),
             "CCACHE_DIR": str(folder / "ccache"),
-            "PATH": f"{prefix}/bin:{os.environ['PATH']}",
+            "PATH": f"{prefix}/bin:{ROOT}/recipes/shared:{os.environ['PATH']}",
             "CC": "x86_64-conda-linux-gnu-gcc",
             "CXX": "x86_64-conda-linux-gnu-g++",
         }
