@@ -7,11 +7,9 @@ from user import ROOT
 
 VARIANTS = Variants.load(ROOT)
 DEFAULT_PYTHON = VARIANTS.default_python
-# One of each instruction set, each kind of relabelling that Tensile sees, and the older ROCm.
-_IN_CI = {
-    "7.2": {"gfx908", "gfx90a", "gfx1030", "gfx1031", "gfx1036", "gfx1100", "gfx1201"},
-    "6.4": {"gfx1100"},
-}
+# One of each generation, and each kind of relabelling that Tensile sees. A second ROCm version
+# would take six minutes more from an empty cache, which the default level does not have.
+_IN_CI = {"7.2": {"gfx90a", "gfx1030", "gfx1031", "gfx1036", "gfx1100", "gfx1201"}}
 
 
 def case(rocm, *gpus):

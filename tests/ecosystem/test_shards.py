@@ -17,7 +17,7 @@ from user import LAUNCHER, bare, on_virtual, run
     scope="module",
     params=[
         pytest.param(("rocblas-tensile", "gfx1100", "gfx1101"), id="blas"),
-        pytest.param(("rocm-target", "gfx1100", "gfx1030"), id="whole", marks=pytest.mark.full),
+        pytest.param(("rocm-target", "gfx1100", "gfx1030"), id="whole"),
     ],
 )
 def published(request, channel, tmp_path_factory):
@@ -42,7 +42,7 @@ def published(request, channel, tmp_path_factory):
 
 
 @pytest.mark.parametrize("client", ["conda", "mamba", "pixi"])
-@pytest.mark.full_for("conda|pixi")
+@pytest.mark.full
 def test_the_merged_channel_installs_and_computes(published, client, tmp_path):
     url, packages = published
     user = User(client, install_clients()[client], tmp_path, conda_forge())

@@ -122,6 +122,7 @@ def test_a_build_from_pip_in_an_environment_without_ours_is_named(scratch_stack,
     assert_outcome(run(scratch_stack, "bindings", vgpu=None), 0, "[bindings-not-ours]")
 
 
+@pytest.mark.full
 def test_conda_forges_cpu_build_is_named_and_the_repair_works(channel, tmp_path):
     prefix = tmp_path / "env"
     specs = "rocm-doctor", "rocm-compat", "llama-cpp-python=*=py3*", "llama.cpp=*=cpu*"

@@ -40,6 +40,7 @@ def test_every_library_passes_and_a_wrong_result_fails_it(tmp_path, rocm, gfx):
     shutil.rmtree(tmp_path)
 
 
+@pytest.mark.full
 def test_relabelled_code_is_chosen_by_its_origins_name(tmp_path):
     """rocPRIM's kernels for any other name are empty, and rocSPARSE's self-test sorts with one."""
     prefix = environment(tmp_path, "7.2", "gfx1031", "rocsparse-gfx1031")
@@ -47,6 +48,7 @@ def test_relabelled_code_is_chosen_by_its_origins_name(tmp_path):
     shutil.rmtree(tmp_path)
 
 
+@pytest.mark.full
 def test_8_bit_floats_are_a_package_of_their_own(tmp_path):
     prefix, rows = (
         environment(tmp_path, "7.2", "gfx1201", "hipblaslt-fp8-gfx1201"),

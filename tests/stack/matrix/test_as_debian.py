@@ -39,8 +39,6 @@ LOADS_IN_CI = {
     ("7.2", "rocblas", "global reopen", "1"),
     ("7.2", "hipblas", "dots thread", None),
     ("7.2", "hipblas", "after thread reopen", None),
-    ("6.4", "hiprtc", "", None),
-    ("6.4", "hipblas", "after dots reopen", None),
 }
 BUILDS = {
     "plain": [],
@@ -144,6 +142,7 @@ def test_a_kernel_runs_however_it_is_built(compilers, gpus, home, rocm, build, h
 
 
 @pytest.mark.parametrize("rocm", VERSIONS)
+@pytest.mark.full_for(f"^(?!{VARIANTS.default_rocm})")
 def test_two_compressed_programs_that_share_a_cache_each_run_their_own_kernel(
     compilers, rocm, tmp_path
 ):

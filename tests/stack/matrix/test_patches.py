@@ -1,4 +1,4 @@
-"""The quick tests build ggml-hip for one ROCm version. Our patches must suit the others too."""
+"""The default tests build ggml-hip for one ROCm version. Our patches must suit the others too."""
 
 import shutil
 
@@ -12,6 +12,7 @@ HEADERS = "hip-devel", "hipblas", "hip-kernel-loader"
 GUARD = ROOT / "packages/ggml-guard/ggml"
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("rocm", sorted({*VARIANTS.rocm_versions} - {VARIANTS.default_rocm}))
 def test_the_patched_backend_compiles_with_these_headers(rocm, dev, tmp_path):
     run(LAUNCHER, "build", "--rocm", rocm, *HEADERS, cwd=tmp_path, timeout=None)

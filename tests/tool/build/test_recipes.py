@@ -105,7 +105,7 @@ def test_a_relabelled_target_compiles_nothing_of_its_own():
 
 
 @pytest.mark.parametrize("name", [file.parent.name for file in RECIPES])
-@pytest.mark.full_for("^(?!hipblas$)")
+@pytest.mark.full
 def test_plain_rattler_build_works_after_fetch(channel, tmp_path, name):
     run(ROOT / "scripts/rocm-stack", "fetch", "--rocm", "7.2")
     run(

@@ -82,5 +82,5 @@ def test_a_published_channel_leaves_only_what_it_lacks(real_recipes, channel):
     found = shards(real_recipes, "--reuse", channel, "--rocm", "7.2", "--gfx", "gfx1100,gfx1201")
     assert [*found] == ["base", "rocm7.2-gfx1201", "merge"]
     variants = Variants.load(ROOT)
-    assert {*found["base"]["recipes"].split()} == {"cupy", "hip-python"}
+    assert {*found["base"]["recipes"].split()} == {"cupy", "hip-python", "pywhispercpp"}
     assert {*found["base"]["python"].split(",")} == {*variants.pythons} - {variants.default_python}
