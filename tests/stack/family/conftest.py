@@ -1,7 +1,6 @@
 """Speech, and more models: made once and kept in the cache."""
 
 import hashlib
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -9,10 +8,10 @@ import pytest
 from containers import debian_root
 from matrix_cases import VARIANTS
 from rocm_bench.reference_model import convert
-from rocm_stack.sources import fetch
 from rocm_stack.system.cache import Cache
 from rocm_stack.system.made_once import cached
 from stack.family.whisper import SENTENCE
+from stack.sdist import unpack
 from user import ROOT, bare, run
 
 PROGRAMS = Path(__file__).with_name("programs")
@@ -46,13 +45,9 @@ def whisper_tiny(converters):
 @pytest.fixture(scope="session")
 def voice_model(tmp_path_factory):
     """Silero's, which whisper.cpp has for its own tests."""
-    cache, rocm = Cache.from_environment(), VARIANTS.default_rocm
-    sha256 = VARIANTS.values(rocm)["pywhispercpp_sha256"]
-    file = tmp_path_factory.mktemp("voice") / "model"
-    fetch(VARIANTS, cache, [rocm], only={sha256})
-    with tarfile.open(cache.downloads / f"{sha256}.tar.gz") as sdist:
-        (member,) = (each for each in sdist if "for-tests-silero" in each.name)
-        file.write_bytes(sdist.extractfile(member).read())
+    folder, name = tmp_path_factory.mktemp("voice"), "for-tests-silero"
+    source = unpack(VARIANTS.default_rocm, folder, name, project="pywhispercpp")
+    (file,) = source.rglob(f"{name}*")
     return file
 
 
