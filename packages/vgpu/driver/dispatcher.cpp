@@ -60,7 +60,7 @@ bool Dispatcher::run(const hsa::Dispatch& packet, uint64_t index) {
     if (!settings().execute) {
       imitate_hip_kernel(memory, symbol.name, packet);
     } else if (!hangs) {
-      outcome.instructions = isa::run_grid(
+      outcome.work = isa::run_grid(
           {device_, packet, index, queue_address_, events_, cancelled_}, kernel->program, memory);
       outcome.executed = !cancelled_;
     }

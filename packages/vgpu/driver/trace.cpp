@@ -35,7 +35,9 @@ void trace(const Device& device, const KernelSymbol& kernel, const hsa::Dispatch
       getpid(), device.index, quoted(device.gfx).c_str(), quoted(kernel.name).c_str(),
       quoted(settings().gfx_of(kernel.machine)).c_str(), quoted(kernel.features()).c_str(),
       packet.grid[0], packet.grid[1], packet.grid[2], packet.workgroup[0], packet.workgroup[1],
-      packet.workgroup[2], outcome.executed ? "true" : "false", outcome.instructions);
+      packet.workgroup[2], outcome.executed ? "true" : "false", outcome.work.instructions);
+  line += format(R"(,"vector_multiply_adds":%)" PRIu64 R"(,"matrix_multiply_adds":%)" PRIu64,
+                 outcome.work.vector_multiply_adds, outcome.work.matrix_multiply_adds);
   if (!outcome.error.empty()) line += ",\"error\":" + quoted(outcome.error);
   line += "}\n";
 

@@ -3,12 +3,13 @@
 
 #include "driver/code_object.h"
 #include "driver/hsa_abi.h"
+#include "isa/work.h"
 
 namespace vgpu {
 
 struct Outcome {
   bool executed = false;
-  uint64_t instructions = 0;
+  isa::Work work;
   std::string error;
 };
 

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cinttypes>
+#include <utility>
 
 #include "isa/indexing.h"
 
 namespace vgpu::isa {
 
-u64 ComputeUnit::run(u64 group) {
+Work ComputeUnit::run(u64 group) {
   start_.begin(group, waves_);
   schedule_.begin(group);
   const auto any = [&](Wave::State state) {
@@ -32,7 +33,9 @@ u64 ComputeUnit::run(u64 group) {
     for (Wave& wave : waves_)
       if (wave.state == (opens ? Wave::kAtBarrier : Wave::kYielded)) wave.state = Wave::kRunning;
   }
-  return executed;
+  Work work{executed};
+  for (Wave& wave : waves_) work += std::exchange(wave.work, {});
+  return work;
 }
 
 unsigned ComputeUnit::run_turn(Wave& wave, unsigned length) {
@@ -45,6 +48,8 @@ unsigned ComputeUnit::run_turn(Wave& wave, unsigned length) {
         reinterpret_cast<const char*>(__atomic_load_n(&current->following, __ATOMIC_RELAXED));
     __builtin_prefetch(likely);
     __builtin_prefetch(likely + 64);
+    if (current->multiply_adds)
+      wave.work.vector_multiply_adds += current->multiply_adds * __builtin_popcountll(wave.exec());
     try {
       if (__builtin_expect(wave.is_indexing, false))
         execute_indexed(wave, *current);

@@ -17,8 +17,7 @@ class ComputeUnit {
         waves_(start.make_waves(memory, lds_)),
         schedule_(waves_.size()) {}
 
-  // Returns how many wave instructions that took.
-  u64 run(u64 group);
+  Work run(u64 group);
 
  private:
   unsigned run_turn(Wave& wave, unsigned length);

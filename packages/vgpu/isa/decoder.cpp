@@ -6,6 +6,7 @@
 #include "isa/dual.h"
 #include "isa/mnemonics.h"
 #include "isa/operand_text.h"
+#include "isa/work.h"
 
 namespace vgpu::isa {
 namespace {
@@ -113,6 +114,7 @@ Instruction decode_single(Text text, const Architecture& architecture) {
 
   Instruction instruction;
   instruction.operation = &found->second;
+  instruction.multiply_adds = vector_multiply_adds(found->first);
   instruction.preserve = keeps_other_half(mnemonic, generation);
   if (found->second.modifiers & kOpaque) return instruction;
   for (auto word = words.begin() + 1; word != words.end(); ++word) {

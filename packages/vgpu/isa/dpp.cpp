@@ -81,6 +81,7 @@ Instruction with_lanes_moved(Instruction instruction, const Architecture& archit
   Instruction wrapper;
   wrapper.operation = operation;
   wrapper.operands[0] = source;
+  wrapper.multiply_adds = instruction.multiply_adds;
   wrapper.move = instruction.move;
   source.first = architecture.vector_registers;
   wrapper.inner = {std::move(instruction)};

@@ -35,6 +35,7 @@ Instruction dual(Instruction x, Instruction y) {
                                                                      holding_first_result};
   Instruction both;
   both.operation = reads(y, x[0]) ? crossed : plain;
+  both.multiply_adds = x.multiply_adds + y.multiply_adds;
   both.inner = {std::move(x), std::move(y)};
   return both;
 }

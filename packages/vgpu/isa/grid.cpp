@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <mutex>
 #include <thread>
 
 #include "isa/compute_unit.h"
@@ -25,7 +26,7 @@ class Grid {
   Grid(const Launch& launch, Program& program, MemoryView& memory)
       : launch_(launch), program_(program), start_(launch, memory) {}
 
-  u64 run(MemoryView& memory) {
+  Work run(MemoryView& memory) {
     // Under the wrong-result fault one value is to be wrong, so only this thread spoils.
     MemoryView for_helpers = memory;
     for_helpers.spoils_next_store = false;
@@ -42,17 +43,18 @@ class Grid {
     });
     for (std::thread& helper : helpers) helper.join();
     if (fault_) std::rethrow_exception(fault_);
-    return executed_;
+    return work_;
   }
 
  private:
   template <class F>
   void work(MemoryView& memory, F after_each) try {
     ComputeUnit unit(start_, program_, memory, [this] { return failed_ || launch_.cancelled; });
-    u64 executed = 0;
+    Work done;
     for (u64 group; (group = next_++) < start_.group_count() && !failed_ && !launch_.cancelled;)
-      after_each(executed += unit.run(group), group + 1);
-    executed_ += executed;
+      after_each((done += unit.run(group)).instructions, group + 1);
+    const std::lock_guard lock(mutex_);
+    work_ += done;
   } catch (...) {
     if (!failed_.exchange(true)) fault_ = std::current_exception();
   }
@@ -62,12 +64,14 @@ class Grid {
   const WaveStart start_;
   std::atomic<bool> failed_{false};
   std::exception_ptr fault_;
-  alignas(64) std::atomic<u64> next_{0}, executed_{0};
+  std::mutex mutex_;
+  Work work_;
+  alignas(64) std::atomic<u64> next_{0};
 };
 
 }  // namespace
 
-uint64_t run_grid(const Launch& launch, Program& program, MemoryView& memory) {
+Work run_grid(const Launch& launch, Program& program, MemoryView& memory) {
   return Grid(launch, program, memory).run(memory);
 }
 

@@ -6,6 +6,7 @@
 #include "driver/events.h"
 #include "driver/hsa_abi.h"
 #include "isa/program.h"
+#include "isa/work.h"
 
 namespace vgpu::isa {
 
@@ -17,7 +18,6 @@ struct Launch {
   const std::atomic<bool>& cancelled;
 };
 
-// Returns how many wave instructions that took.
-uint64_t run_grid(const Launch& launch, Program& program, MemoryView& memory);
+Work run_grid(const Launch& launch, Program& program, MemoryView& memory);
 
 }  // namespace vgpu::isa

@@ -86,7 +86,7 @@ struct alignas(64) Instruction {
   // These take in the hints before it, which are passed over together.
   uint64_t address = 0;
   uint16_t size = 0, hint_bytes = 0, hints = 0;
-  uint8_t operand_count = 0;
+  uint8_t operand_count = 0, multiply_adds = 0;  // the latter for each active lane
   bool is_plain = false;  // its result is a vector register, and nothing has a modifier
   // The instructions that came next so far: the following one, and a branch's target.
   mutable const Instruction *following = nullptr, *target = nullptr;

@@ -94,6 +94,7 @@ void add_shapes(Table& t, const std::string& type, std::initializer_list<Shape> 
     t[start + type + old_suffix] =
         t[start + blocks + type] = {[=](Wave& wave, const Instruction& i) {
           const Layout layout{shape};
+          wave.work.matrix_multiply_adds += shape.size * shape.size * shape.depth * shape.blocks;
           accumulate<Out>(wave, i, layout, factor<A>(wave, i[1], layout),
                           factor<B>(wave, i[2], layout));
         }};

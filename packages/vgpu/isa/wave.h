@@ -9,6 +9,7 @@
 #include "isa/architecture.h"
 #include "isa/instruction.h"
 #include "isa/lane_loops.h"
+#include "isa/work.h"
 
 namespace vgpu::isa {
 
@@ -34,6 +35,7 @@ struct Wave {
   bool scc = false;
   bool is_indexing = false;             // see indexing.h
   std::array<u32, kSgprs + 1> sgprs{};  // with one more, so that any of them can begin a pair
+  Work work;                            // but for the instructions, which its turns count
 
   u32* vgpr(unsigned index) const { return reinterpret_cast<u32*>(vgprs_.get()) + index * lanes; }
   // The same, for the index-th register of an operand that must be a VGPR.

@@ -64,6 +64,7 @@ void multiply(Wave& wave, const Instruction& i) {
   const bool interleaved = wave.architecture.wmma_repeats_inputs;
   if (!interleaved && (wave.lanes == 64 || i.op_sel))
     throw Fault("only wave32 without op_sel is implemented");
+  wave.work.matrix_multiply_adds += kSize * kSize * kSize;
   const Factor<In> a = factor<In>(wave, i, 0), b = factor<InB>(wave, i, 1);
   const unsigned groups = wave.lanes / kSize, items = kSize / groups;
   const auto place = [&](const Operand& operand, unsigned item) {
