@@ -83,3 +83,5 @@ about:
 extra:
   # What compiling takes on one core, for the estimate.
   compile_minutes: 7
+  # It saves a tenth of the download or more, in seconds.
+  zstd_level: 22

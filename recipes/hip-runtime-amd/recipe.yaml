@@ -60,3 +60,7 @@ about:
   summary: The HIP runtime for AMD GPUs, and hipRTC
   license: MIT AND Apache-2.0 AND MIT-Khronos-old AND BSD-3-Clause
   license_file: licenses/
+
+extra:
+  # It holds two precompiled headers, alike but far apart. This level looks back over 128 MB.
+  zstd_level: 22

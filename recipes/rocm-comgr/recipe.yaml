@@ -61,3 +61,7 @@ about:
   summary: The code object manager that HIP loads, with a private copy of LLVM
   license: Apache-2.0 WITH LLVM-exception AND NCSA AND MIT AND BSD-3-Clause AND SunPro
   license_file: licenses/
+
+extra:
+  # It is half of every download, which is worth two minutes.
+  zstd_level: 22

@@ -19,13 +19,17 @@ from rocm_stack.system.console import say
 from rocm_stack.system.credentials import redact_traces
 from rocm_stack.system.process import Job
 
-# The default level takes minutes longer for a few percent.
+# For most packages, a higher level takes minutes longer for a few percent.
 _ZSTD_LEVEL = 9
 # Each one's program and packages. boa needs an older conda than conda-build does.
 _CONDA_BUILDERS = {
     "conda-build": ("conda-build", ("conda-build=26.3", "python=3.13")),
     "boa": ("conda-mambabuild", ("boa=0.17", "python=3.12")),
 }
+
+
+def _zstd_level(build: Build) -> str:
+    return str(build.package.rendered.get("extra", {}).get("zstd_level", _ZSTD_LEVEL))
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class RattlerBuild:
             *(f"--variant-config={config}", f"--output-dir={work}"),
             *(f"--channel={forge().channel}", *forge().options),
             *(f"--extra-meta={key}={value}" for key, value in facts.items()),
-            f"--package-format=conda:{_ZSTD_LEVEL}",
+            f"--package-format=conda:{_zstd_level(build)}",
             *("--no-build-id", "--log-style=plain", "--color=never"),
         ]
 
@@ -63,7 +67,7 @@ class CondaBuild:
             *(str(self.program), str(work / "recipe"), "--no-anaconda-upload", "--no-build-id"),
             *(f"--croot={work / 'croot'}", f"--output-folder={work}"),
             *("--override-channels", f"--channel={forge().url}"),
-            f"--zstd-compression-level={_ZSTD_LEVEL}",
+            f"--zstd-compression-level={_zstd_level(build)}",
         ]
 
 
