@@ -12,6 +12,7 @@ from rocm_bench import (
     linking,
     llama_bench,
     maths,
+    matrix_cores,
     scale,
     sizes,
     start_up,
@@ -26,6 +27,7 @@ from rocm_stack.system.scratch import scratch
 
 BENCHMARKS: dict[str, Callable[[Workshop], Iterable[Figure]]] = {
     "size": sizes.size,
+    "rdna4-size": sizes.rdna4_size,
     "more-targets": sizes.more_targets,
     "create": linking.create,
     "first-gemm": start_up.first_gemm,
@@ -37,6 +39,7 @@ BENCHMARKS: dict[str, Callable[[Workshop], Iterable[Figure]]] = {
     "cpu": llama_bench.cpu,
     "spills": gpu_code.spills,
     "instructions": gpu_code.instructions,
+    "matrix-cores": matrix_cores.matrix_cores,
     "cold-install": cold_install.cold_install,
     "idle-build": commands.idle_build,
     "detect": commands.detect,

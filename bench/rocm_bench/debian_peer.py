@@ -37,8 +37,11 @@ class DebianRoot:
 
     @property
     def loader(self) -> list[str]:
-        """The start of a command line that takes every library from this root."""
-        folders = f"{self.libraries}:{self.libraries / 'llama'}"
+        return self.loader_with(self.libraries / "llama")
+
+    def loader_with(self, folder: Path) -> list[str]:
+        """The start of a command line that takes every library from this root or that folder."""
+        folders = f"{self.libraries}:{folder}"
         program = self.libraries / "ld-linux-x86-64.so.2"
         return [str(program), "--inhibit-cache", "--library-path", folders]
 
@@ -63,6 +66,10 @@ class DebianPeers:
     def rocblas(self) -> DebianRoot:
         return self.rocm(self.variants.default_rocm, "rocblas_deb")
 
+    @cached_property
+    def for_ggml(self) -> DebianRoot:
+        return self.rocm(self.variants.default_rocm, "hipblas_deb", more=["libgomp1"])
+
     @property
     def maths_roles(self) -> list[str]:
         """Of each maths library's own package."""
@@ -73,10 +80,10 @@ class DebianPeers:
     def maths(self) -> DebianRoot:
         return self.rocm(self.variants.default_rocm, *(f"{r}_deb" for r in self.maths_roles))
 
-    def rocm(self, version: str, *keys: str) -> DebianRoot:
+    def rocm(self, version: str, *keys: str, more: Sequence[str] = ()) -> DebianRoot:
         """The very packages that ours are made from, unchanged. `keys` are their variant keys."""
         values, locked = self.variants.values(version), read_lock(self.variants.root).rocm[version]
-        packages = [values[key] for key in keys]
+        packages = [*(values[key] for key in keys), *more]
         return self._root("rocm", variant_keys.suites(values), packages, [*locked.debs.values()])
 
     def _root(

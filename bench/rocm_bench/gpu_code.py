@@ -1,17 +1,16 @@
 """The quality of ggml's hot GPU kernels: what they spill, and how many instructions they run."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 from rocm_bench.kernel_metadata import Kernel, counterparts, in_library, in_pack
 from rocm_bench.results import Figure, Target
+from rocm_bench.traces import work_of
 from rocm_bench.workshop import Workshop
 from rocm_stack.system.errors import StackError
-from rocm_stack.system.process import output_of
 
 _HOT = {
     "Mat-vec": r"mul_mat_vec_",
@@ -73,33 +72,20 @@ def _per_token(
     shop: Workshop, llama_bench: Sequence[str | Path], workload: str, folder: Path | None = None
 ) -> dict[str, float]:
     """Millions of wave instructions, by kernel."""
-    (options, tokens), trace = _WORKLOADS[workload], shop.scratch / "trace.jsonl"
-    command = [*shop.virtual_gpu, f"--trace={trace}", "--", *llama_bench, "--model", shop.model]
-    once = "--n-gpu-layers", "999", "--repetitions", "1", "--no-warmup"
-    output_of(
-        [*command, *once, *options.split()], shop.clean_variables(shop.scratch / "home"), folder
-    )
-    counts = Counter[str]()
-    for dispatch in map(json.loads, trace.read_text().splitlines()):
-        if not dispatch["kernel"].startswith("__amd_rocclr"):
-            counts[dispatch["kernel"]] += dispatch["instructions"]
-    if not counts:
-        raise StackError(
-            f"{llama_bench[-1]} ran nothing on the virtual GPU.", "run rocm-doctor to see why."
-        )
+    options, tokens = _WORKLOADS[workload]
+    command = [*llama_bench, "--model", shop.model, *options.split()]
+    work = work_of(shop, shop.gfx, command, folder)
+    counts = Counter({kernel: counts["instructions"] for kernel, counts in work.items()})
     return {kernel: count / tokens / 1e6 for kernel, count in counts.most_common()}
 
 
 def instructions(shop: Workshop) -> Iterator[Figure]:
-    keys = {**shop.variants.shared_keys, "ggml_kernel_flags": ""}
-    specs = "llama.cpp", f"rocm-{shop.gfx}"
-    untuned = shop.environment(*specs, variants=replace(shop.variants, shared_keys=keys))
     debian = shop.debian.llama_cpp
     debians_program = [*debian.loader, str(debian.folder / "usr/bin/llama-bench")]
     for workload in _WORKLOADS:
         ours = _per_token(shop, [shop.stack / "bin/llama-bench"], workload)
         peers = {
-            "untuned": _per_token(shop, [untuned / "bin/llama-bench"], workload),
+            "upstream's": _per_token(shop, shop.upstream_llama_bench, workload),
             # Its ggml looks for backends in the current folder.
             "Debian's": _per_token(shop, debians_program, workload, _backend(shop).parent),
         }
@@ -109,6 +95,6 @@ def instructions(shop: Workshop) -> Iterator[Figure]:
                 "M",
                 sum(ours.values()),
                 sum(peer.values()),
-                Target(1, of_peer=True) if name == "untuned" else None,
+                Target(1, of_peer=True) if name == "upstream's" else None,
                 {"our_kernels": ours, "peer_kernels": peer},
             )

@@ -10,6 +10,7 @@ from rocm_stack.channel.repodata import FileName
 from rocm_stack.environment.install import installed_records
 
 _MB = 1e6
+_RDNA4 = "gfx1201"
 
 
 def _stored(files: Iterable[Path]) -> float:
@@ -40,11 +41,20 @@ def size(shop: Workshop) -> Iterator[Figure]:
     peer_download = sum(deb.size for deb in peer.debs) / _MB
     peer_stored = _stored(peer.folder.rglob("*"))
     downloads, stored = _sizes(shop.stack, ours)
-    yield _total("Download", downloads, peer_download, 110)
-    yield _total("Installed", stored, peer_stored, 400)
+    yield _total("Download", downloads, peer_download, 90)
+    yield _total("Installed", stored, peer_stored, 300)
     downloads, stored = _sizes(shop.stack, everything)
     yield _total("Download, with conda-forge's packages", downloads, peer_download, None)
     yield _total("Installed, with conda-forge's packages", stored, peer_stored, None)
+
+
+def rdna4_size(shop: Workshop) -> Iterator[Figure]:
+    """It alone brings a part of hipBLASLt."""
+    prefix = shop.environment(BINDINGS, f"rocm-{_RDNA4}")
+    ours = [record for record in installed_records(prefix).values() if FileName.parse(record["fn"])]
+    downloads, stored = _sizes(prefix, ours)
+    yield _total(f"With rocm-{_RDNA4}: download", downloads, None, None)
+    yield _total(f"With rocm-{_RDNA4}: installed", stored, None, None)
 
 
 def more_targets(shop: Workshop) -> Iterator[Figure]:

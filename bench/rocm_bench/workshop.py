@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from rocm_bench import upstream_build
 from rocm_bench.debian_peer import DebianPeers
 from rocm_bench.reference_model import reference_model
 from rocm_stack.build import plan
@@ -22,6 +23,8 @@ from rocm_stack.environment import install
 from rocm_stack.system.cache import Cache
 
 BINDINGS = "llama-cpp-python"
+# One of each family with matrix cores.
+MATRIX_TARGETS = "gfx1100", "gfx1151", "gfx1201", "gfx90a", "gfx942"
 
 
 @dataclass
@@ -61,21 +64,34 @@ class Workshop:
 
     @cached_property
     def virtual_gpu(self) -> list[str]:
-        """The start of a command line; options may follow, and then `--`."""
-        return [str(self.environment("rocm-vgpu") / "bin/rocm-vgpu"), f"--gfx={self.gfx}"]
+        return self.virtual(self.gfx)
 
-    def environment(self, *specs: str, variants: Variants | None = None) -> Path:
-        """With a channel of its own, built from `variants` or from the checkout's."""
-        variants = variants or self.variants
-        key = hashlib.sha256(repr((specs, variants.values(self.rocm))).encode()).hexdigest()[:12]
+    def virtual(self, gfx: str) -> list[str]:
+        """The start of a command line; options may follow, and then `--`."""
+        return [str(self.environment("rocm-vgpu") / "bin/rocm-vgpu"), f"--gfx={gfx}"]
+
+    @cached_property
+    def upstream_llama_bench(self) -> list[str]:
+        """The command line of upstream's default build, on Debian's own libraries."""
+        source = upstream_build.unpack_sdist(
+            self.variants, self.cache, self.mirror, self.scratch / "upstream"
+        )
+        tools, targets = self.environment(*upstream_build.TOOLS), {self.gfx, *MATRIX_TARGETS}
+        program = upstream_build.build_llama_bench(source, tools, sorted(targets), self.cache)
+        return [*self.debian.for_ggml.loader_with(program.parent), str(program)]
+
+    def environment(self, *specs: str) -> Path:
+        """With a channel of its own."""
+        key = hashlib.sha256(repr(specs).encode()).hexdigest()[:12]
         prefix, folder = self.scratch / key / "env", self.scratch / key / "channel"
         if not prefix.exists():
-            builds = self._builds(variants, {*map(name_of, specs), "rocm-version"})
-            filling.make(builds, variants, Shelf(self.cache), folder, self.mirror)
+            builds = self._builds({*map(name_of, specs), "rocm-version"})
+            filling.make(builds, self.variants, Shelf(self.cache), folder, self.mirror)
             install.link(prefix, folder, [*specs, f"rocm-version={self.rocm}"], self.cache)
         return prefix
 
-    def _builds(self, variants: Variants, names: Collection[str]) -> list[Build]:
+    def _builds(self, names: Collection[str]) -> list[Build]:
+        variants = self.variants
         suffixes = {name.rpartition("-")[2] for name in names}
         targets = sorted(suffixes & variants.targets.keys()) or [self.gfx]
         everything = filling.plan_builds(variants, self.rocm, targets, None)
