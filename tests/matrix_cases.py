@@ -10,6 +10,11 @@ DEFAULT_PYTHON = VARIANTS.default_python
 # One of each generation, and each kind of relabelling that Tensile sees. A second ROCm version
 # would take six minutes more from an empty cache, which the default level does not have.
 _IN_CI = {"7.2": {"gfx90a", "gfx1030", "gfx1031", "gfx1036", "gfx1100", "gfx1201"}}
+# Where all of ggml-hip is built: each target's newest version, and each family on every version.
+WHOLE = sorted(
+    {(target.rocm[-1], target.name) for target in VARIANTS.targets.values()}
+    | {(v, gfx) for v in VARIANTS.rocm_versions for gfx in VARIANTS.typical_targets(v).values()}
+)
 
 
 def case(rocm, *gpus):

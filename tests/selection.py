@@ -5,7 +5,7 @@ from pathlib import Path
 
 # A test that uses one of these fixtures, however indirectly, needs what the marker names.
 _MARKED_BY = {
-    "built": {"channel", "all_blas"},
+    "built": {"channel", "all_blas", "whole"},
     "builder": {"no_forge", "rendered"},
 }
 

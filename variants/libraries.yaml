@@ -11,7 +11,8 @@
 #     holds       a folder of the sdist with a CMake project, whose <folder>_version recipes read
 #     as_rocm     true if its versions start with ROCm's; otherwise `lock` takes the newest
 #   kind      library, by default; headers, if it has no binary; tool, which rocm-libs-<gfx> leaves out;
-#             or extra, which it leaves out too: more kernels for the library whose Debian package it has
+#             or extra, which it leaves out too: more kernels for the library whose Debian package it has;
+#             or part: some of that library's own kernels, which its packages then depend on
 #   rocm      the ROCm versions that have it, as a range; by default all
 #   kernels   if it has device code, which is split off into one package for each target:
 #     origin      the column of targets.yaml that says whose code a target gets
@@ -82,6 +83,13 @@ libraries:
       origin: rocblas_from
       only: [gfx908, gfx90a, gfx1100, gfx1101, gfx1102, gfx1151, gfx1200, gfx1201]
       recipe: hipblaslt-kernels
+  hipblaslt-base:
+    title: hipBLASLt for ggml
+    kind: part
+    debian: {hipblaslt: libhipblaslt1}
+    rocm: ">=7"
+    # Where Debian's rocBLAS has no kernels for the matrix cores.
+    kernels: {origin: rocblas_from, only: [gfx1200, gfx1201], install: rocm, recipe: hipblaslt-base}
   hipblaslt-fp8:
     title: hipBLASLt for 8-bit floats
     kind: extra

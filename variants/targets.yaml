@@ -12,8 +12,8 @@
 #   driver_need   a `property` of its KFD node that must be `at_least` a number, the `linux` from which
 #                 on it is, and what happens `otherwise`. The property `interface` is the version
 #                 that /dev/kfd reports: 104 for 1.4.
-#   model_tested  the versions on which `test --full` builds all of ggml-hip and offloads a model
-#   virtual_ggml  true where the virtual GPU executes ggml's kernels; elsewhere tests only dispatch them
+#   stands_for    the family of chips for which the longest tests run on it; of several, on the last
+#                 one that a ROCm version has
 #   node          how the virtual GPU presents one card with this chip: amdgpu's `family` id, the
 #                 PCI `device_id`, its memory, and its counts of SIMDs and shader arrays. Optional:
 #                 the chip's `revision` (0), `vgpr_kib` of vector registers in a compute unit (256),
@@ -28,6 +28,7 @@ targets:
     machine: 0x2a
     rocm: "<7"
     support: legacy
+    stands_for: GCN 4
     node: {family: 130, device_id: 0x67df, vram_mib: 8192, simds: 144, arrays: 4}
   gfx900:
     cards: [Radeon RX Vega 56, Radeon RX Vega 64, Instinct MI25]
@@ -42,9 +43,9 @@ targets:
     machine: 0x2f
     rocm: ">=6.4"
     support: standard
+    stands_for: GCN 5
     driver_need: {property: interface, at_least: 104, linux: "5.15",
                   otherwise: "it does not say whether ECC is on, and ROCm then disables the GPU"}
-    model_tested: ["7.2"]
     node: {family: 141, device_id: 0x66af, vram_mib: 16368, simds: 240, arrays: 4,
            revision: 1, features: [sramecc]}
   gfx908:
@@ -61,6 +62,7 @@ targets:
     machine: 0x3f
     rocm: ">=6.4"
     support: standard
+    stands_for: CDNA 2
     node: {family: 141, device_id: 0x740f, vram_mib: 65520, simds: 416, arrays: 8,
            revision: 1, vgpr_kib: 512, features: [sramecc, xnack]}
   gfx90c:
@@ -78,6 +80,7 @@ targets:
     machine: 0x4c
     rocm: ">=7.2"
     support: standard
+    stands_for: CDNA 3
     node: {family: 141, device_id: 0x74a1, vram_mib: 196592, simds: 1216, arrays: 32,
            revision: 1, vgpr_kib: 512, dies: 8, features: [sramecc, xnack]}
   gfx1010:
@@ -86,6 +89,7 @@ targets:
     machine: 0x33
     rocm: ">=6.4"
     support: standard
+    stands_for: RDNA 1
     node: {family: 143, device_id: 0x731f, vram_mib: 8176, simds: 80, arrays: 4, revision: 2}
   gfx1011:
     cards: [Radeon PRO V520, Radeon PRO 5600M]
@@ -109,8 +113,7 @@ targets:
     machine: 0x36
     rocm: ">=6.4"
     support: standard
-    model_tested: ["7.2"]
-    virtual_ggml: true
+    stands_for: RDNA 2
     node: {family: 143, device_id: 0x73bf, vram_mib: 16368, simds: 160, arrays: 8}
   gfx1031:
     cards: [Radeon RX 6700, Radeon RX 6700 XT, Radeon RX 6750 XT, Radeon RX 6800M]
@@ -120,8 +123,6 @@ targets:
     support: standard
     rocblas_from: gfx1030
     ggml_from: gfx1030
-    model_tested: ["7.2"]
-    virtual_ggml: true
     node: {family: 143, device_id: 0x73df, vram_mib: 12272, simds: 80, arrays: 4}
   gfx1032:
     cards: [Radeon RX 6600, Radeon RX 6600 XT, Radeon RX 6650 XT, Radeon PRO W6600]
@@ -131,8 +132,6 @@ targets:
     support: standard
     rocblas_from: gfx1030
     ggml_from: gfx1030
-    model_tested: ["7.2"]
-    virtual_ggml: true
     node: {family: 143, device_id: 0x73ef, vram_mib: 8176, simds: 64, arrays: 4}
   gfx1033:
     cards: [Steam Deck]
@@ -143,8 +142,6 @@ targets:
     support: standard
     rocblas_from: gfx1030
     ggml_from: gfx1030
-    model_tested: ["7.2"]
-    virtual_ggml: true
     node: {family: 144, device_id: 0x163f, vram_mib: 1024, simds: 16, arrays: 1}
   gfx1034:
     cards: [Radeon RX 6400, Radeon RX 6500 XT]
@@ -154,8 +151,6 @@ targets:
     support: standard
     rocblas_from: gfx1030
     ggml_from: gfx1030
-    model_tested: ["7.2"]
-    virtual_ggml: true
     node: {family: 143, device_id: 0x743f, vram_mib: 4080, simds: 32, arrays: 2}
   gfx1035:
     cards: [Radeon 660M, Radeon 680M]
@@ -166,8 +161,6 @@ targets:
     support: standard
     rocblas_from: gfx1030
     ggml_from: gfx1030
-    model_tested: ["7.2"]
-    virtual_ggml: true
     node: {family: 146, device_id: 0x1681, vram_mib: 2048, simds: 24, arrays: 2,
            revision: 2}
   gfx1036:
@@ -178,8 +171,6 @@ targets:
     support: standard
     rocblas_from: gfx1030
     ggml_from: gfx1030
-    model_tested: ["7.2"]
-    virtual_ggml: true
     node: {family: 149, device_id: 0x13c0, vram_mib: 2048, simds: 4, arrays: 1,
            revision: 1}
   gfx1100:
@@ -187,22 +178,19 @@ targets:
     machine: 0x41
     rocm: ">=6.4"
     support: standard
-    model_tested: ["6.4", "7.2"]
-    virtual_ggml: true
+    stands_for: RDNA 3
     node: {family: 145, device_id: 0x744c, vram_mib: 24560, simds: 192, arrays: 12, vgpr_kib: 384}
   gfx1101:
     cards: [Radeon RX 7700 XT, Radeon RX 7800 XT, Radeon PRO W7700]
     machine: 0x46
     rocm: ">=6.4"
     support: standard
-    virtual_ggml: true
     node: {family: 145, device_id: 0x747e, vram_mib: 16368, simds: 120, arrays: 6, vgpr_kib: 384}
   gfx1102:
     cards: [Radeon RX 7600, Radeon RX 7600 XT, Radeon RX 7700S]
     machine: 0x47
     rocm: ">=6.4"
     support: standard
-    virtual_ggml: true
     node: {family: 145, device_id: 0x7489, vram_mib: 8176, simds: 56, arrays: 4}
   gfx1103:
     cards: [Radeon 740M, Radeon 760M, Radeon 780M]
@@ -211,7 +199,6 @@ targets:
     rocm: ">=6.4"
     support: standard
     rocblas_from: gfx1102
-    virtual_ggml: true
     node: {family: 148, device_id: 0x15bf, vram_mib: 2048, simds: 24, arrays: 2}
   gfx1150:
     cards: [Radeon 880M, Radeon 890M]
@@ -219,6 +206,7 @@ targets:
     machine: 0x43
     rocm: ">=6.4"
     support: experimental
+    stands_for: RDNA 3.5
     rocblas_from: gfx1102
     node: {family: 150, device_id: 0x150e, vram_mib: 2048, simds: 32, arrays: 2}
   gfx1151:
@@ -227,6 +215,7 @@ targets:
     machine: 0x4a
     rocm: ">=7.2"
     support: standard
+    stands_for: RDNA 3.5
     driver_need: {property: cwsr_size, at_least: 1,
                   linux: "6.18.4 (Ubuntu 24.04: HWE 6.17.0-19 or OEM 6.14.0-1018)",
                   otherwise: "it gives no cwsr_size, and queues then fail to start or hang"}
@@ -253,14 +242,12 @@ targets:
     machine: 0x48
     rocm: ">=7.2"
     support: standard
-    virtual_ggml: true
     node: {family: 152, device_id: 0x7590, vram_mib: 16304, simds: 64, arrays: 4, vgpr_kib: 384}
   gfx1201:
     cards: [Radeon RX 9070, Radeon RX 9070 XT, Radeon AI PRO R9700]
     machine: 0x4e
     rocm: ">=7.2"
     support: standard
-    model_tested: ["7.2"]
-    virtual_ggml: true
+    stands_for: RDNA 4
     node: {family: 152, device_id: 0x7550, vram_mib: 16304, simds: 128, arrays: 8,
            revision: 1, vgpr_kib: 384}

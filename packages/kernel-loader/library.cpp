@@ -15,13 +15,20 @@ std::string plain_path(const std::string &path) {
     return folder + ("/" + path.substr(name_at));
 }
 
+std::vector<std::string> SplitLibrary::packages(const std::string &gfx) const {
+    const std::string whole = descriptor.package + ("-" + gfx), some = part + "-" + gfx;
+    if (part.empty() || !has_manifest(prefix(), some)) return {whole};
+    if (has_manifest(prefix(), whole)) return {some, whole};
+    return {some};
+}
+
 std::string SplitLibrary::pack_path(const std::string &gfx) const {
-    if (!descriptor.unit_count) return manifest_path(prefix(), descriptor.package + ("-" + gfx));
+    if (!descriptor.unit_count) return manifest_path(prefix(), packages(gfx).front());
     return folder() + "hip-kernels/" + gfx + "/" + descriptor.library + ".pack";
 }
 
-SplitLibrary::SplitLibrary(const std::string &path, const Descriptor &descriptor)
-    : path(path), descriptor(descriptor), gpus(read_gpus(folder())), copies(descriptor.unit_count),
+SplitLibrary::SplitLibrary(const std::string &path, const Descriptor &descriptor, const std::string &part)
+    : path(path), descriptor(descriptor), part(part), gpus(read_gpus(folder())), copies(descriptor.unit_count),
       fat_binaries(descriptor.unit_count) {
     Units units(descriptor.unit_count);
     std::vector<std::string> lacking;

@@ -40,7 +40,7 @@ const char *problem_on(SplitLibrary *library, int device) {
 
 } // namespace
 
-SplitLibrary *open_library(const Library &caller, const Descriptor &descriptor) {
+SplitLibrary *open_library(const Library &caller, const Descriptor &descriptor, const char *part) {
     const std::string path = plain_path(caller.path);
     auto [begin, end] = caller.extent();
     SplitLibrary *found = nullptr;
@@ -50,7 +50,7 @@ SplitLibrary *open_library(const Library &caller, const Descriptor &descriptor) 
         else if (each->begin < end && begin < each->end) each->end = nullptr;
     }
     if (!found) {
-        found = new SplitLibrary(path, descriptor);
+        found = new SplitLibrary(path, descriptor, part);
         found->next = libraries;
         libraries = found;
     }

@@ -8,7 +8,7 @@
 EXPORT void rocm_compat_bind(const void *library);
 
 // Reads a library's packs, unless that was done before. Only for its constructors to call.
-SplitLibrary *open_library(const Library &caller, const Descriptor &descriptor);
+SplitLibrary *open_library(const Library &caller, const Descriptor &descriptor, const char *part = "");
 
 // The split library that holds `address`, or null.
 SplitLibrary *library_at(const void *address);

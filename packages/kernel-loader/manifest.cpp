@@ -1,5 +1,7 @@
 #include "manifest.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 #include <nlohmann/json.hpp>
@@ -30,6 +32,10 @@ std::string first_fault(const std::string &prefix, const std::string &path) {
 }
 
 } // namespace
+
+bool has_manifest(const std::string &prefix, const std::string &package) {
+    return !access(manifest_path(prefix, package).c_str(), F_OK);
+}
 
 std::string manifest_problem(const std::string &prefix, const std::string &package) {
     std::string fault = first_fault(prefix, manifest_path(prefix, package));

@@ -7,6 +7,8 @@ inline std::string manifest_path(const std::string &prefix, const std::string &p
     return prefix + "share/rocm-stack/manifests/" + package + ".json";
 }
 
+bool has_manifest(const std::string &prefix, const std::string &package);
+
 // The end of a cause, and its fix.
 inline std::string reinstall(const std::string &package) {
     return ".\nFix: conda install --force-reinstall " + package;

@@ -57,9 +57,9 @@ std::string failed_self_test(const SplitLibrary &library, const hipDeviceProp_t 
 // A library crashes on damage to such files, or computes with it, and only at the call that needs them.
 std::string data_files_problem(const SplitLibrary &library, const std::string &gfx) {
     if (!*library.descriptor.shared_data) return "";
-    std::string package = library.descriptor.package;
-    std::string problem = manifest_problem(library.prefix(), package + "-" + gfx);
-    return problem.empty() ? manifest_problem(library.prefix(), library.descriptor.shared_data) : problem;
+    for (const std::string &package : library.packages(gfx))
+        if (std::string problem = manifest_problem(library.prefix(), package); !problem.empty()) return problem;
+    return manifest_problem(library.prefix(), library.descriptor.shared_data);
 }
 
 } // namespace
@@ -77,7 +77,7 @@ std::string library_problem(const SplitLibrary &library, const hipDeviceProp_t &
                ") or its kernels were there.\nFix: restart the program, and do not set HSA_OVERRIDE_GFX_VERSION in it";
     if (std::string problem = override_problem(library, name, own, gfx); !problem.empty()) return problem;
     if (!was_read) {
-        if (!access(manifest_path(library.prefix(), package + "-" + gfx).c_str(), F_OK))
+        if (has_manifest(library.prefix(), package + "-" + gfx))
             return "The kernel file " + library.pack_path(gfx) + " is missing" + reinstall(package + "-" + gfx);
         if (is_never_built(library.prefix(), package, gfx))
             return gfx + " (" + name + ") cannot run " + library.descriptor.library + ": there is no " + package + "-" +

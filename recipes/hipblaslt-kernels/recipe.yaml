@@ -10,8 +10,9 @@ build:
   number: ${{ build_number | int + 0 }}
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
-    - repack repackage --only "lib/hipblaslt/*${{ gfx_target }}[.-]*" --skip "*/TensileLibrary_[BF]8*"
-    - repack self-test --gfx ${{ gfx_target }} --files "lib/hipblaslt/library/*${{ gfx_target }}[.-]*"
+    env:
+      GFX_TARGET: ${{ gfx_target }}
+    file: build.sh
   dynamic_linking:
     # These ELF files are GPU code.
     binary_relocation: false
@@ -22,6 +23,10 @@ requirements:
     - repack
   host:
     - hipblaslt
+    # Derived from variants/libraries.yaml.
+    - if: rocm_version in ["7.2"] and gfx_target in ["gfx1200", "gfx1201"]
+      then: hipblaslt-base-${{ gfx_target }}
+    # End of derived part.
   run:
     - ${{ pin_compatible("hipblaslt", exact=True) }}
     - rocm-version ${{ rocm_version }}.*
@@ -31,7 +36,7 @@ requirements:
 tests:
   - package_contents:
       files:
-        - lib/hipblaslt/library/TensileLibrary_lazy_${{ gfx_target }}.dat
+        - lib/hipblaslt/library/TensileLibrary_SS_SS_*${{ gfx_target }}*.co
   - script:
       - rocm-doctor linkage
       # A skip exits with 77, and so fails too. comgr's cache could hide damaged code.

@@ -15,6 +15,8 @@ requirements:
     # Derived from variants/libraries.yaml.
     - rocblas-tensile-${{ gfx_target }}
     - ggml-hip-${{ gfx_target }}
+    - if: rocm_version in ["7.2"] and gfx_target in ["gfx1200", "gfx1201"]
+      then: hipblaslt-base-${{ gfx_target }}
     # End of derived part.
   run:
     - rocm-version ${{ rocm_version }}.*

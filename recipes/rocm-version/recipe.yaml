@@ -45,6 +45,7 @@ requirements:
     - rocm-smi * ${{ ours }}
     - rocm-upstream-tests * ${{ ours }}
     # End of derived part.
+    - libhipblaslt * ${{ ours }}
     - llama.cpp * ${{ ours }}
     - llama-cpp-python * ${{ ours }}
     # We have none of these. Those of another release bring its libraries, or report its version.

@@ -22,7 +22,6 @@ class Row(NamedTuple):
     cards: Sequence[str] = ()
     origins: Mapping[str, str] = {}
     driver_need: DriverNeed | None = None
-    virtual_ggml: bool = False
 
 
 @cache

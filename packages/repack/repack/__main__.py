@@ -125,6 +125,7 @@ def _parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("hipblaslt", help="have the loader check hipBLASLt's files")
     command.add_argument("library")
+    command.add_argument("row", type=Path, help="its library.json")
 
     command = commands.add_parser("pack", help="write one target's pack for a split library")
     command.add_argument("library")
@@ -236,7 +237,7 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
             shared = f"{package}-common" if args.tensile else ""
             return split.split(library, prefix, package, install, args.source_id, stand_ins, shared)
         case "hipblaslt":
-            return hipblaslt.guard(library, prefix, read_kernels()["lacking"])
+            return hipblaslt.guard(library, prefix, read_kernels(args.row)["lacking"])
         case _:
             code, relabel = args.device_code, _relabel(args)
             pack = kernel_pack.write_pack(

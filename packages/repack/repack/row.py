@@ -8,12 +8,12 @@ from typing import Any
 from repack import RepackError
 
 
-def read_row() -> dict[str, Any] | None:
-    file = Path(os.environ["RECIPE_DIR"], "library.json")
+def read_row(file: Path | None = None) -> dict[str, Any] | None:
+    file = file or Path(os.environ["RECIPE_DIR"], "library.json")
     return json.loads(file.read_bytes()) if file.exists() else None
 
 
-def read_kernels() -> dict[str, Any]:
-    if not (kernels := (read_row() or {}).get("kernels")):
+def read_kernels(file: Path | None = None) -> dict[str, Any]:
+    if not (kernels := (read_row(file) or {}).get("kernels")):
         raise RepackError("give it a row with `kernels` in variants/libraries.yaml, and run derive")
     return dict(kernels)

@@ -20,7 +20,9 @@ _Folder = Annotated[str, matching(r"[a-z][a-z0-9.-]*", "the lower-case name of a
 # These two become variant keys.
 _Role = Annotated[str, matching(r"[a-z][a-z0-9_]*", "a role of lower-case letters, digits and _")]
 _Column = Annotated[str, matching(r"[a-z][a-z0-9_]*_from", "a column whose name ends in _from")]
-_Kind = Annotated[str, matching("library|headers|tool|extra", "library, headers, tool or extra")]
+_Kind = Annotated[
+    str, matching("library|headers|tool|extra|part", "library, headers, tool, extra or part")
+]
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,11 @@ class Library:
     def is_maths(self) -> bool:
         """Then rocm-libs-<gfx> brings it."""
         return bool(self.debs) and self.kind in ("library", "headers")
+
+    @property
+    def has_host(self) -> bool:
+        """Otherwise its packages hold only kernels, for another row's library."""
+        return self.kind not in ("extra", "part")
 
     def has_kernels(self, rocm: str, target: Target) -> bool:
         if not self.kernels or rocm not in self.rocm or rocm not in target.rocm:

@@ -11,6 +11,9 @@ from pydantic import Field
 from rocm_stack.config.schema import RocmRange, Several, Truth, Whole, validate
 from rocm_stack.config.yaml_file import Item, read_table
 
+# Tables of format 1 may have these. They chose tests, which now run on every target.
+_RETIRED = {"model_tested", "virtual_ggml"}
+
 
 class DriverNeed(TypedDict):
     property: str
@@ -41,9 +44,8 @@ class _Row:
     """The versions in variants/ that have it, oldest first."""
     support: Literal["standard", "experimental", "legacy"]
     asics: Several[str] = ()
-    model_tested: Several[str] = ()
     integrated: Truth = False
-    virtual_ggml: Truth = False
+    stands_for: str = ""
     driver_need: DriverNeed | None = None
     node: Node | None = None
 
@@ -65,8 +67,6 @@ def read_targets(
     for name, row in rows.items():
         if (owner := owners.setdefault(targets[name].machine, name)) != name:
             raise row["machine"].error(f"is already that of {owner}")
-        if targets[name].model_tested:
-            row["model_tested"].require_known(targets[name].rocm, f"does not have {name}")
         for column in targets[name].origins:
             _check_origin(row[column], targets[name], targets)
     return targets
@@ -76,7 +76,8 @@ def _target(row: Item, versions: Sequence[str], columns: Collection[str]) -> Tar
     if not re.fullmatch(r"gfx[0-9a-f]{3,4}", row.name):
         raise row.error("is not a lower-case target name such as gfx1100")
     origins = {column: row[column].text() for column in columns if column in row.mapping()}
-    return Target(name=row.name, origins=origins, **vars(validate(row, _Row, columns, versions)))
+    beside = [*columns, *row.mapping().keys() & _RETIRED]
+    return Target(name=row.name, origins=origins, **vars(validate(row, _Row, beside, versions)))
 
 
 def _check_origin(item: Item, target: Target, targets: Mapping[str, Target]) -> None:

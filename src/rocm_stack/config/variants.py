@@ -116,6 +116,11 @@ class Variants:
     def targets_of(self, rocm: str) -> list[str]:
         return [name for name, target in self.targets.items() if rocm in target.rocm]
 
+    def typical_targets(self, rocm: str) -> dict[str, str]:
+        """By family. Of several that stand for one, the last that this version has."""
+        targets = map(self.targets.__getitem__, self.targets_of(rocm))
+        return {target.stands_for: target.name for target in targets if target.stands_for}
+
     def select_rocm(self, text: str | None) -> list[str]:
         known = self.rocm_versions
         return select(self.default_rocm if text is None else text, "ROCm version", known, known)

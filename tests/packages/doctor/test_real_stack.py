@@ -19,7 +19,6 @@ from packages.doctor.real_stack import (
     findings,
     nothing_is_left,
     remembered,
-    replace_text,
     results,
     run,
 )
@@ -82,15 +81,6 @@ def test_ggmls_link_script_finds_one_wrong_instruction(scratch_stack, tmp_path):
 def test_ggmls_link_script_skips_a_full_gpu(stack):
     process = run(stack, "post-link", GGML_KERNELS, vgpu=f"{ONE_GPU} --fault memory-full")
     assert_outcome(process, 0, "backend skipped", "its memory is full")
-
-
-def test_on_other_virtual_families_ggmls_matmul_is_only_dispatched(scratch_stack, tmp_path):
-    (table,) = scratch_stack.glob("lib/python3.11/site-packages/rocm_doctor/targets.json")
-    replace_text(table, '"virtual_ggml": true', '"virtual_ggml": false')
-    trace = tmp_path / "trace"
-    process = run(scratch_stack, "matmul", vgpu=f"{ONE_GPU} --trace {trace}")
-    assert_outcome(process, 0, "SGEMV match the CPU", "this virtual GPU does not compute it")
-    assert [d["executed"] for d in dispatches(trace) if "mul_mat_vec_q" in d["kernel"]] == [False]
 
 
 def test_a_pack_that_ggml_refuses_is_named(scratch_stack):

@@ -8,7 +8,7 @@ import pytest
 
 from stack.llm import kernels_run
 from stack.servers import post, server
-from stack.tokens import BATCHED_PROMPT, PROMPT, compare, requantised
+from stack.tokens import ALL_FLOATS, BATCHED_PROMPT, FLOAT_CACHE, PROMPT, compare, requantised
 from user import bare, on_virtual
 
 EMBED = """
@@ -17,9 +17,7 @@ llm = llama_cpp.Llama(sys.argv[1], embedding=True, n_gpu_layers=int(sys.argv[2])
 print(json.dumps(llm.embed(sys.argv[3:], normalize=True)))
 """
 TEXTS = "A cat sits on the mat.", "A kitten lies on a rug.", "The bank raised its interest rate."
-F32, Q8_0 = 0, 8  # Of enum ggml_type.
-# With halves the GPU also adds in halves, which would hide errors 5,000 times as large.
-FLOAT_CACHE = {"type_k": F32, "type_v": F32}
+Q8_0 = 8  # Of enum ggml_type.
 
 
 def test_an_embedding_model(stack, embedder, trace):
@@ -38,7 +36,7 @@ def test_an_embedding_model(stack, embedder, trace):
 @pytest.mark.parametrize("prompt", [PROMPT, BATCHED_PROMPT], ids=["short", "batched"])
 def test_a_mixture_of_experts(stack, experts, tmp_path, prompt):
     run = compare(stack, "gfx1100", experts, tmp_path, prompt=prompt, count=2, **FLOAT_CACHE)
-    run.assert_same(tolerance=(0.001, 0.0001))
+    run.assert_same(ALL_FLOATS)
     assert run.ran("topk_moe")
 
 

@@ -1,4 +1,4 @@
-"""Environments with the BLAS packages of chosen targets."""
+"""Environments with the packages of chosen targets."""
 
 import shutil
 from functools import cache
@@ -26,6 +26,15 @@ def all_blas(request, tmp_path_factory):
 
     yield create
     shutil.rmtree(folder)
+
+
+@pytest.fixture
+def whole(rocm, gfx, tmp_path):
+    """All of rocm-<gfx>, for one target or several with commas. That compiles ggml for each."""
+    specs = "llama-cpp-python", "ggml-backend-tests", "rocm-vgpu"
+    run(LAUNCHER, "install", "--rocm", rocm, "--gfx", gfx, *specs, cwd=tmp_path, timeout=None)
+    yield tmp_path / "env"
+    shutil.rmtree(tmp_path)
 
 
 def _uses_blas(item):

@@ -3,6 +3,7 @@
 import pytest
 
 from matrix_cases import VARIANTS, case, each_version
+from stack.matrix.virtual_records import recorded
 from user import ROOT, bare, dispatches, on_virtual
 
 CHECK_BLAS = ROOT / "tests/packages/vgpu/programs/blas.py"
@@ -60,12 +61,13 @@ def large_gemm_kernels(prefix, gpus, trace, loading="lazy", unused=0):
 
 
 @pytest.mark.parametrize(("rocm", "gpus"), [c for t in TARGETS for c in each_version(t.name)])
-def test_the_self_test_and_every_blas_case_are_exact(blas, gpus, trace):
+def test_the_self_test_and_every_blas_case_are_exact(blas, rocm, gpus, trace):
     under = on_virtual(blas, *gpus, "--trace", trace)
-    assert "SGEMM, HGEMM and SGEMV match the CPU" in bare(*under, blas / "bin/rocm-doctor").stdout
-    assert_own_code(trace, gpus)
-    bare(*under, blas / "bin/python", CHECK_BLAS, blas)
-    assert_own_code(trace, gpus)
+    with recorded(blas, "blas", rocm, *gpus):
+        assert "HGEMM and SGEMV match the CPU" in bare(*under, blas / "bin/rocm-doctor").stdout
+        assert_own_code(trace, gpus)
+        bare(*under, blas / "bin/python", CHECK_BLAS, blas)
+        assert_own_code(trace, gpus)
 
 
 @pytest.mark.parametrize(("rocm", "gpus"), each_version("gfx90a"))

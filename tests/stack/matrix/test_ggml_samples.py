@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from matrix_cases import VARIANTS
+from matrix_cases import VARIANTS, WHOLE
 from repack.elf import Elf
 from repack.offload_bundle import read_bundles
 from stack.sdist import unpack
@@ -24,7 +24,7 @@ CASES = [
     for rocm in VARIANTS.rocm_versions
     for target in VARIANTS.targets.values()
     if rocm in target.rocm
-    and rocm not in target.model_tested
+    and (rocm, target.name) not in WHOLE
     and not target.origins.get("ggml_from")
 ]
 

@@ -9,7 +9,7 @@ from stack.sdist import GGML, unpack
 from user import LAUNCHER, ROOT, micromamba_create, run
 
 HEADERS = "hip-devel", "hipblas", "hip-kernel-loader"
-GUARD = ROOT / "packages/ggml-guard/ggml"
+OURS = ROOT / "packages/ggml-guard/ggml", ROOT / "recipes/ggml-hip"
 
 
 @pytest.mark.full
@@ -24,7 +24,7 @@ def test_the_patched_backend_compiles_with_these_headers(rocm, dev, tmp_path):
 
     compiler = dev / "bin/hip-clang++", "-x", "hip", "--offload-host-only", "-fsyntax-only"
     # Not --hip-path, which would put these headers behind the compiler's own.
-    folders = [f"-I{folder}" for folder in (prefix / "include", "include", "src", GUARD)]
+    folders = [f"-I{folder}" for folder in (prefix / "include", "include", "src", *OURS)]
     # HIP 6 takes the last from an older clang than this one.
     macros = "-DGGML_USE_HIP", "-DGGML_HIP_NO_VMM", "-D__AMDGCN_WAVEFRONT_SIZE=64"
     unit = "--trace-includes", "src/ggml-cuda/ggml-cuda.cu"

@@ -25,4 +25,4 @@ def test_an_old_table_of_targets_loads(tmp_path):
     assert len(targets) == 27
     assert targets["gfx1031"].origins == {"rocblas_from": "gfx1030", "ggml_from": "gfx1030"}
     assert targets["gfx906"].driver_need["at_least"] == 104
-    assert targets["gfx1100"].virtual_ggml and targets["gfx1036"].integrated
+    assert targets["gfx1036"].integrated

@@ -214,7 +214,6 @@ def test_files_as_people_type_them_read_the_same(
         (TARGETS, "0x2a", "0x12a", "line 3: machine is 0x12a: input should be less than 256"),
         (TARGETS, "0x3f", "0x2a", "line 4: machine is already that of gfx803"),
         (TARGETS, "legacy", "old", "line 3: support names old"),
-        (TARGETS, "legacy", "legacy, model_tested: 7.10", "line 3: model_tested names 7.10"),
         (TARGETS, "legacy", "legacy, integrated: ture", "integrated is ture, not true or false"),
         (TARGETS, "legacy", "legacy, node: 7", "line 3: node must hold `key: value` lines"),
         (TARGETS, "legacy", "legacy, name: x", "line 3: name is an unknown key"),
@@ -228,7 +227,6 @@ def test_files_as_people_type_them_read_the_same(
             "line 4: features names ecc, which is unknown",
         ),
         (TARGETS, "legacy", "legacy, driver_need: {linux: 6}", "driver_need has no property"),
-        (TARGETS, "experimental", "legacy, model_tested: 7.2", "Fix: remove it."),
         (
             TARGETS,
             "rocblas_from",

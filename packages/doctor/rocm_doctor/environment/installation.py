@@ -29,16 +29,20 @@ class Installation(NamedTuple):
         binaries = (self.prefix / b for m in self.manifests.values() for b in m.binaries)
         return next((file for file in binaries if file.name.startswith(f"{stem}.so")), None)
 
-    def kernels(self) -> list[Kernels]:
-        """Of each installed library that needs some, whether or not any are installed."""
+    def kernels_and_parts(self) -> list[Kernels]:
         libraries = (manifest.library for manifest in self.manifests.values())
         # Extra kernels have no host package, so each target's describes them.
         found = {each.kernels.package: each.kernels for each in libraries if each and each.kernels}
+        return list(found.values())
+
+    def kernels(self) -> list[Kernels]:
+        """Of each installed library that needs some, whether or not any are installed."""
+        found = [kernels for kernels in self.kernels_and_parts() if not kernels.part]
         # A metapackage is worth naming only where it serves several, since it brings them all.
-        served = Counter(kernels.install for kernels in found.values())
+        served = Counter(kernels.install for kernels in found)
         return [
-            kernels if served[kernels.install] > 1 else kernels._replace(install=package)
-            for package, kernels in found.items()
+            kernels if served[kernels.install] > 1 else kernels._replace(install=kernels.package)
+            for kernels in found
         ]
 
     def has_kernels(self, target: str) -> bool:

@@ -26,6 +26,7 @@ class Kernels(NamedTuple):
     origin: str  # The key of a target's `origins` that says whose code it gets.
     only: tuple[str, ...]  # The targets that have a package, if not all do.
     self_test: str
+    part: bool = False  # Of another's kernels. Packages that need it bring it, so none is missed.
 
     def package_for(self, target: str) -> str:
         return f"{self.package}-{target}"
@@ -81,8 +82,9 @@ def _library(host: str, row: dict[str, Any]) -> Library:
         for key in ("package", "install", "origin", "self_test")
     )
     only = tuple(_typed(gfx, str, "a target") for gfx in _typed(kernels.get("only"), list, "only"))
+    part = _typed(kernels.get("part", False), bool, "the kernels' part")
     return Library(
-        title, file, Kernels(title, file, host, package, install, origin, only, self_test)
+        title, file, Kernels(title, file, host, package, install, origin, only, self_test, part)
     )
 
 

@@ -28,11 +28,15 @@ class Tally:
     left_out: int = 0
 
 
-def count_cases(output: str) -> Tally:
+def rows_of(output: str) -> list[dict[str, str]]:
     """Of `--output csv`. A failing case prints its reason before its row, on the same line."""
     rows = [line[line.index('"') :] for line in output.split("\n") if line.endswith('"')]
+    return list(csv.DictReader(rows))
+
+
+def count_cases(output: str) -> Tally:
     tally = Tally()
-    for row in csv.DictReader(rows):
+    for row in rows_of(output):
         if row["error_message"] == "left out":
             tally.left_out += 1
         elif row["supported"] == "0":

@@ -30,13 +30,13 @@ def chosen_tests(bench: Bench) -> list[tuple[Kernels, SelfTest]]:
         packages = (kernels.package_for(str(gpu.target)) for gpu in bench.gpus)
         return not any(map(installation.has, packages)), tests[kernels.self_test].follows
 
-    known = (kernels for kernels in installation.kernels() if kernels.self_test in tests)
+    known = (each for each in installation.kernels_and_parts() if each.self_test in tests)
     return [(kernels, tests[kernels.self_test]) for kernels in sorted(known, key=place)]
 
 
 def test_of(installation: Installation, manifest: Manifest) -> tuple[Kernels, SelfTest] | None:
     """For a kernel package."""
-    for kernels in installation.kernels():
+    for kernels in installation.kernels_and_parts():
         test = known_tests().get(kernels.self_test)
         if test and kernels.package_for(str(manifest.gfx)) == manifest.package:
             return kernels, test
@@ -96,9 +96,8 @@ def run_test(
 
     def request(device: Device) -> Request:
         steps = [bench.load(stem), select(device), *test.steps]
-        tracing = {"ROCM_VGPU_NO_EXECUTE": "1"} if _only_dispatched(test, device) else {}
         copying = [] if test.follows else copies.round_trips()
-        return Request(steps + copying, bench.variables(device) | tracing)
+        return Request(steps + copying, bench.variables(device))
 
     def verdict(device: Device, result: Result, conclusive: bool = False) -> Verdict:
         result = result._replace(details={"device": device.index})
@@ -119,10 +118,6 @@ def wrong_values(reply: Reply) -> str:
     return ";\n  ".join(reply.facts.get("faults", ()))
 
 
-def _only_dispatched(test: SelfTest, device: Device) -> str | None:
-    return test.only_dispatched(device.target) if device.is_virtual else None
-
-
 def _judge(
     bench: Bench, kernels: Kernels, test: SelfTest, device: Device, reply: Reply
 ) -> tuple[Result, bool]:
@@ -137,9 +132,6 @@ def _judge(
         hung = failure.id == "hang" and bench.timeout >= DEFAULT_TIMEOUT
         conclusive = failure.on_gpu and (hung or failure.id == "crash")
         return failed(check, bench, device, failure, fix), conclusive
-    if work := _only_dispatched(test, device):
-        message = f"{device}: {work} is dispatched; this virtual GPU does not compute it."
-        return Result(check, "passed", f"{check}-dispatched", message), True
     if faults := wrong_values(reply):
         fix = f"{reinstall(package)}; if it persists, {DRIVER_LOG}"
         return Result(check, "failed", "wrong-result", f"{device}: {faults}.", fix), True

@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 
 from rocm_stack.config.derived.examples import example_files
+from rocm_stack.config.derived.operations_table import operations_table
 from rocm_stack.config.derived.support_table import support_table
 from rocm_stack.config.derived.upstream_table import upstream_table
 from rocm_stack.config.libraries import KERNELS_RECIPE, Library
@@ -16,7 +18,7 @@ from rocm_stack.system.files import replace_files
 
 # One of these that no row explains is left over.
 _PER_ROW = "variants/gfx/*.yaml", "variants/library/*.yaml", "examples/gfx*.yml"
-_DOCTOR_FIELDS = "cards", "rocm", "integrated", "origins", "driver_need", "virtual_ggml"
+_DOCTOR_FIELDS = "cards", "rocm", "integrated", "origins", "driver_need"
 _VGPU_FIELDS = "machine", "integrated", "asics", "node"
 
 
@@ -53,19 +55,21 @@ def _contents(variants: Variants) -> dict[str, str]:
             f"""    - if: '"{name}" in targets'\n      then: rocm-{name}\n""" for name in targets
         ),
         "recipes/rocm-target/recipe.yaml": "".join(
-            f"    - {each.kernels.package}-${{{{ gfx_target }}}}\n"
+            _requirement(each, variants)
             for each in libraries
             if each.kernels and each.kernels.install == "rocm"
         ),
         "recipes/rocm-version/recipe.yaml": "".join(
             f"    - {each.name} * ${{{{ ours }}}}\n"
             for each in libraries
-            if each.debs and each.kind != "extra"
+            if each.debs and each.has_host
         ),
         "recipes/rocm-libs/recipe.yaml": "".join(
-            _maths_requirement(each, variants) for each in libraries if each.is_maths
+            _requirement(each, variants) for each in libraries if each.is_maths
         ),
+        **_parts_by_recipe(variants),
         "docs/targets.md": support_table(variants),
+        "docs/ggml-tests.md": operations_table(variants),
         "docs/upstream-tests.md": upstream_table(variants),
     }
     typed = read_yaml(variants.root / "variants/targets.yaml")["targets"]
@@ -80,7 +84,7 @@ def _contents(variants: Variants) -> dict[str, str]:
         **{
             f"recipes/{each.name}/library.json": _row(each, targets)
             for each in libraries
-            if each.kind in ("library", "extra") and not each.pypi
+            if each.kind in ("library", "extra", "part") and not each.pypi
         },
         **example_files(variants),
         **{name: _with_part(variants.root / name, part) for name, part in parts.items()},
@@ -94,7 +98,18 @@ def _contents(variants: Variants) -> dict[str, str]:
     }
 
 
-def _maths_requirement(library: Library, variants: Variants) -> str:
+def _parts_by_recipe(variants: Variants) -> dict[str, str]:
+    """For each recipe of kernels that has some in another package, the lines that need it."""
+    libraries = variants.libraries.values()
+    lines = dict[str, str]()
+    for whole, part in product(libraries, (each for each in libraries if each.kind == "part")):
+        if whole.kernels and whole.has_host and whole.debs.keys() & part.debs.keys():
+            recipe = f"recipes/{whole.kernels.recipe}/recipe.yaml"
+            lines[recipe] = lines.get(recipe, "") + _requirement(part, variants)
+    return lines
+
+
+def _requirement(library: Library, variants: Variants) -> str:
     kernels, conditions = library.kernels, []
     name = f"{kernels.package}-${{{{ gfx_target }}}}" if kernels else library.name
     if library.rocm != variants.rocm_versions:
@@ -120,6 +135,7 @@ def _row(library: Library, targets: Iterable[str]) -> str:
             **{key: vars(kernels)[key] for key in ("package", "install", "origin", "only")},
             **({"lacking": lacking} if lacking else {}),
             "self_test": library.self_test,
+            **({"part": True} if library.kind == "part" else {}),
         }
     return json.dumps(row, indent=1) + "\n"
 

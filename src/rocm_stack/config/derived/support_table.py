@@ -1,13 +1,21 @@
-"""The manual's table of targets. The tests take their cases from the same rows."""
+"""The manual's table of targets. What it says has run comes from records."""
 
 import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
 from rocm_stack.config.derived.hardware_records import FOLDER, HardwareRun, read_runs
+from rocm_stack.config.derived.virtual_runs import ORDERS, VirtualRun, read_virtual_runs
 from rocm_stack.config.libraries import Library
 from rocm_stack.config.targets import Target
 from rocm_stack.config.variants import Variants
+
+# Each with its entry, and the wave orders in which it must have passed.
+_TESTS = (
+    ("blas", "BLAS", ORDERS[:1]),
+    ("tokens", "tokens", ORDERS[:1]),
+    ("operations", "operations", ORDERS),
+)
 
 
 def support_table(variants: Variants) -> str:
@@ -15,17 +23,17 @@ def support_table(variants: Variants) -> str:
     # Libraries that get each target's code from the same place share the first one's column.
     columns: dict[tuple[str, tuple[str, ...]], Library] = {}
     for each in variants.libraries.values():
-        if each.kernels and each.kind != "extra":
+        if each.kernels and each.has_host:
             columns.setdefault((each.kernels.origin, each.kernels.only), each)
     split = columns.values()
     head = ["Target", "Cards", "Support", *(f"{library.title} code" for library in split)]
     head += [*(f"ROCm {version}" for version in versions), "Run on hardware"]
-    runs = read_runs(variants)
+    runs, virtual = read_runs(variants), read_virtual_runs(variants)
     rows = [
         [
             *(target.name, ", ".join(target.cards), target.support),
             *(_code(library, target) for library in split),
-            *(_tested(target, version) for version in versions),
+            *(_tested(target, version, virtual) for version in versions),
             _on_hardware(run for run in runs if run.target == target.name),
         ]
         for target in variants.targets.values()
@@ -39,12 +47,20 @@ def _code(library: Library, target: Target) -> str:
     return target.origins.get(library.kernels.origin, "Debian's" if library.debs else "compiled")
 
 
-def _tested(target: Target, version: str) -> str:
+def _tested(target: Target, version: str, runs: Iterable[VirtualRun]) -> str:
     if version not in target.rocm:
         return "no packages"
-    if version not in target.model_tested:
-        return "BLAS, sample"
-    return "BLAS, tokens" if target.virtual_ggml else "BLAS, offload"
+    own = {
+        (r.test, r.order): r.passed for r in runs if (r.rocm, r.target) == (version, target.name)
+    }
+    entries = []
+    for test, name, orders in _TESTS:
+        outcomes = [own.get((test, order)) for order in orders]
+        if False in outcomes:
+            entries.append(f"**{name} failed**")
+        elif all(outcomes):
+            entries.append(name)
+    return ", ".join(entries) or "no record"
 
 
 def _on_hardware(runs: Iterable[HardwareRun]) -> str:

@@ -4,7 +4,7 @@ It defines `TEST`, and nothing else needs to know of it. Workers import it too, 
 """
 
 import importlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -19,8 +19,6 @@ class SelfTest(NamedTuple):
     through: str | None = None  # The title of another library to load and call instead.
     # It builds on other libraries, so it runs only on GPUs that passed theirs, and copies nothing.
     follows: bool = False
-    # For a target whose virtual GPU cannot compute the steps, what is dispatched there instead.
-    only_dispatched: Callable[[str], str | None] = lambda target: None
     # If missing kernels are a failure, not a warning: the finding's id, and who needs them.
     lack: tuple[str, str] | None = None
     # Its environment variables:

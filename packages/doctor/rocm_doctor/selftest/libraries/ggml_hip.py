@@ -9,7 +9,6 @@ from rocm_doctor.selftest.blas_problem import Problem, mismatches
 from rocm_doctor.selftest.hip import Hip, StepError, memory_full
 from rocm_doctor.selftest.libraries import SelfTest
 from rocm_doctor.selftest.worker import Step
-from rocm_doctor.targets import row_of
 
 F32, Q8_0 = 0, 8  # Of enum ggml_type, which files store, so they never change.
 Q8_0_BLOCK = struct.Struct("<e32b")  # A scale, and 32 multiples of it.
@@ -77,7 +76,6 @@ TEST = SelfTest(
     claim="ggml's Q8_0 matmul matches the CPU",
     steps=[Step("starting ggml", start), Step("running ggml_mul_mat", multiply, on_gpu=True)],
     follows=True,
-    only_dispatched=lambda target: None if row_of(target).virtual_ggml else "ggml's matmul",
     lack=("no-ggml-kernels", "llama.cpp"),
     suspects=("GGML_",),
     public=(
