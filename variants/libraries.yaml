@@ -10,8 +10,8 @@
 #     sdist       the project that has the same release's sdist, if that is needed
 #     holds       a folder of the sdist with a CMake project, whose <folder>_version recipes read
 #     as_rocm     true if its versions start with ROCm's; otherwise `lock` takes the newest
-#   kind      library, by default; headers, if it has no binary; tool, which rocm-libs-<gfx> leaves out;
-#             or extra, which it leaves out too: more kernels for the library whose Debian package it has;
+#   kind      library, by default; headers, if it has no binary; tool, which rocm-libs-<gfx> does not name;
+#             or extra, which it leaves out: more kernels for the library whose Debian package it has;
 #             or part: some of that library's own kernels, which its packages then depend on
 #   rocm      the ROCm versions that have it, as a range; by default all
 #   kernels   if it has device code, which is split off into one package for each target:
@@ -83,6 +83,11 @@ libraries:
       origin: rocblas_from
       only: [gfx908, gfx90a, gfx1100, gfx1101, gfx1102, gfx1151, gfx1200, gfx1201]
       recipe: hipblaslt-kernels
+  libhipblaslt:
+    title: hipBLASLt
+    kind: tool
+    debian: {hipblaslt: libhipblaslt1}
+    rocm: ">=7"
   hipblaslt-base:
     title: hipBLASLt for ggml
     kind: part

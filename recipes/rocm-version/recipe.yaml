@@ -39,13 +39,13 @@ requirements:
     - rocfft * ${{ ours }}
     - hipfft * ${{ ours }}
     - hipblaslt * ${{ ours }}
+    - libhipblaslt * ${{ ours }}
     - rocprim * ${{ ours }}
     - hipcub * ${{ ours }}
     - rocthrust * ${{ ours }}
     - rocm-smi * ${{ ours }}
     - rocm-upstream-tests * ${{ ours }}
     # End of derived part.
-    - libhipblaslt * ${{ ours }}
     - llama.cpp * ${{ ours }}
     - llama-cpp-python * ${{ ours }}
     # We have none of these. Those of another release bring its libraries, or report its version.

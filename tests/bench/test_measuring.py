@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from rocm_bench.kernel_metadata import in_library
+from rocm_bench.matrix_cores import matrix_share
 from rocm_bench.scale import enlarged
 from rocm_bench.start_up import Contender, compile_program, one_start
 from rocm_stack.config.variants import Variants
@@ -89,3 +90,10 @@ def test_hardware_refuses_what_is_no_program(stack, model):
     options = "--prefix", stack, "--model", model, "--hardware", model
     result = run(LAUNCHER, "bench", *options, check=False)
     assert result.returncode == 2 and "is not a program" in result.stdout
+
+
+def test_a_kernel_with_any_matrix_instruction_counts_with_all_its_multiply_adds():
+    def kernel(vector, matrix):
+        return {"vector_multiply_adds": vector, "matrix_multiply_adds": matrix}
+
+    assert matrix_share({"attention": kernel(15, 60), "fallback": kernel(25, 0)}) == 75

@@ -94,9 +94,11 @@ def rendered(script, output):
 def test_one_command_line_renders_every_recipe(tmp_path):
     names = rendered('for r in recipes/*/recipe.yaml; do rebuild -r "$r"; done', tmp_path)
     packages = render(Variants.load(ROOT), "7.2", ["gfx1100"])
-    # One library's variant file is named, and the tool builds 8-bit floats for other targets.
+    # One library's variant file is named, and the tool builds two of hipBLASLt's for other targets.
     others = {p.name for p in packages if p.variant.get("library") not in (None, "rocrand")}
-    assert {*names} - {"hipblaslt-fp8-gfx1100"} == {p.name for p in packages} - others
+    assert {*names} - {"hipblaslt-fp8-gfx1100", "hipblaslt-base-gfx1100"} == {
+        p.name for p in packages
+    } - others
 
 
 def test_the_loops_build_each_package_after_those_that_it_needs(tmp_path_factory):

@@ -15,6 +15,16 @@ FAMILIES = ["gfx1030", "gfx1100", "gfx1201"]
 WITH_MATRIX_CORES = ["gfx908", "gfx90a", "gfx942", "gfx1100", "gfx1201"]
 WITH_FLOAT8 = ["gfx942", "gfx1201"]
 BLAS = Path(__file__).parent / "programs/blas.py"
+SQUARE_GEMM = """
+import sys
+from ctypes import CDLL, byref, c_float, c_size_t, c_void_p
+blas, handle, data = CDLL(f"{sys.prefix}/lib/libhipblas.so"), c_void_p(), c_void_p()
+one = c_float(1.9)  # Its low half is no zero either, as a half.
+assert not blas.hipblasCreate(byref(handle)) and not blas.hipMalloc(byref(data), c_size_t(1 << 20))
+terms = byref(one), data, 256, data, 256, byref(one), c_void_p(data.value + (1 << 19)), 256
+assert not blas[f"hipblas{sys.argv[1]}"](handle, 111, 111, 256, 256, 256, *terms)
+assert not blas.hipDeviceSynchronize()
+"""
 
 
 def assert_all_right(run):
@@ -79,6 +89,16 @@ def test_hipblas_is_exact(vgpu, stack):
     executed = " ".join(line["kernel"] for line in run.trace if line["instructions"])
     for kernel in ("Cijk_", "rocblas_gemvn", "rocblas_gemvt", "rocblas_sscal", "copyBuffer"):
         assert kernel in executed
+
+
+@pytest.mark.parametrize("kind", ["vector", "matrix"])
+def test_the_trace_counts_a_gemms_multiply_adds(vgpu, stack, kind):
+    """Of floats, which RDNA has no matrix instruction for, and of halves."""
+    gemm = {"vector": "Sgemm", "matrix": "Hgemm"}[kind]
+    run = vgpu("--gfx gfx1100", stack / "bin/python", "-c", SQUARE_GEMM, gemm)
+    (line,) = [line for line in run.trace if line["kernel"].startswith("Cijk_")]
+    counts = {key: line[f"{key}_multiply_adds"] for key in ("vector", "matrix")}
+    assert counts.pop(kind) == pytest.approx(256**3, rel=0.01) and sum(counts.values()) < 256**2 * 4
 
 
 def test_hipblas_computes_nothing_unless_kernels_are_executed(vgpu, stack):

@@ -1,7 +1,9 @@
 """An environment for any ROCm version and target, built and installed as a user would."""
 
+from pathlib import Path
+
 from matrix_cases import VARIANTS
-from user import LAUNCHER, micromamba_create, run
+from user import LAUNCHER, ROOT, bare, micromamba_create, on_virtual, run
 
 
 def environment(folder, rocm, gfx, *names, others=()):
@@ -11,6 +13,12 @@ def environment(folder, rocm, gfx, *names, others=()):
     specs = f"rocm-version={rocm}", "rocm-vgpu", *names, *others
     micromamba_create(folder / "env", folder / "channel", *specs)
     return folder / "env"
+
+
+def one_call(prefix, gfx, name, library=None, **variables):
+    program = prefix / "bin/python", Path(__file__).parent / "programs/one_call.py"
+    variables["PYTHONPATH"] = str(ROOT / "packages/doctor")
+    return bare(*on_virtual(prefix, gfx), *program, name, f"lib{library or name}", env=variables)
 
 
 def libraries_for(rocm, gfx):

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from user import ROOT, activated, bare, on_virtual, scratch_copy
+from stack.maths.environments import one_call
+from user import activated, bare, on_virtual, scratch_copy
 
 FIRST_TO_FAIL = {
     "rocsolver": "rocsolver_sgesv",
@@ -13,12 +14,6 @@ FIRST_TO_FAIL = {
     "rocfft": "rocfft_plan_create",
     "hipblaslt": "hipblasLtCreate",
 }
-
-
-def one_call(prefix, gfx, name, library=None, **variables):
-    program = prefix / "bin/python", Path(__file__).parent / "programs/one_call.py"
-    variables["PYTHONPATH"] = str(ROOT / "packages/doctor")
-    return bare(*on_virtual(prefix, gfx), *program, name, f"lib{library or name}", env=variables)
 
 
 @pytest.fixture

@@ -7,8 +7,7 @@ import pytest
 
 from matrix_cases import VARIANTS
 from rocm_doctor.selftest.libraries import known_tests
-from stack.maths.environments import environment, extras_for, libraries_for
-from stack.maths.test_missing_kernels import one_call
+from stack.maths.environments import environment, extras_for, libraries_for, one_call
 from user import bare, on_virtual, scratch_copy
 
 pytestmark = pytest.mark.built

@@ -50,12 +50,11 @@ def _code(library: Library, target: Target) -> str:
 def _tested(target: Target, version: str, runs: Iterable[VirtualRun]) -> str:
     if version not in target.rocm:
         return "no packages"
-    own = {
-        (r.test, r.order): r.passed for r in runs if (r.rocm, r.target) == (version, target.name)
-    }
+    own = [run for run in runs if (run.rocm, run.target) == (version, target.name)]
     entries = []
     for test, name, orders in _TESTS:
-        outcomes = [own.get((test, order)) for order in orders]
+        passed = {run.order: run.passed for run in own if run.test == test}
+        outcomes = [passed.get(order) for order in orders]
         if False in outcomes:
             entries.append(f"**{name} failed**")
         elif all(outcomes):

@@ -1,0 +1,109 @@
+"""A prompt's GEMMs run on matrix cores where a chip has them: on RDNA 4, through hipBLASLt."""
+
+import re
+from itertools import product
+
+import pytest
+
+from matrix_cases import VARIANTS
+from rocm_doctor.selftest.backend_tests import count_cases
+from stack.llm import CROWDING, kernels_run
+from stack.maths.environments import environment, one_call
+from stack.tokens import BATCHED_PROMPT, compare, requantised
+from user import ROOT, bare, on_virtual, scratch_copy
+
+pytestmark = pytest.mark.full
+
+WITH_MATRIX_CORES = [g for g in VARIANTS.targets if re.fullmatch(r"gfx(90[8a]|942|1[12]..)", g)]
+on_rdna_4 = pytest.mark.parametrize(("rocm", "gfx"), [("7.2", "gfx1201")])
+LOAD = """
+import llama_cpp
+llm = llama_cpp.Llama(sys.argv[1], n_gpu_layers=-1, n_ctx=256)
+def prompt():
+    llm.reset()
+    llm.eval([5] * 40)
+"""
+
+
+def gemms(trace):
+    """The GPUs that ran Tensile's kernels with matrix instructions, and those that ran others."""
+    ran = [d for d in kernels_run(trace) if d["kernel"].startswith("Cijk_A")]
+    tuned = [d for d in ran if re.search(r"_MI\d", d["kernel"])]
+    return {d["device"] for d in tuned}, {d["device"] for d in ran if d not in tuned}
+
+
+def multiply_halves(prefix, gpus, trace, **variables):
+    """Some of ggml's own cases, on each GPU. They must pass. Returns what was printed."""
+    cases = "-o", "MUL_MAT", "-p", "type_a=f16,type_b=f16,m=16,n=16,k=4,", "--output", "csv"
+    command = *on_virtual(prefix, gpus, "--trace", trace), prefix / "bin/test-backend-ops", *cases
+    output = bare(*command, env=variables).stdout
+    tally = count_cases(output)
+    assert tally.passed > 10 and not tally.failed
+    return output
+
+
+@pytest.mark.parametrize(("rocm", "gfx"), [("7.2", gfx) for gfx in WITH_MATRIX_CORES])
+def test_no_gemm_of_a_prompt_falls_back(whole, gfx, model, tmp_path, trace):
+    under = on_virtual(whole, gfx, "--no-execute", "--trace", trace)
+    once = "--n-prompt", 512, "--n-gen", 0, "--repetitions", 1, "--no-warmup"
+    for kind, flash in product(["F16", "BF16", "Q4_K_M"], ["on", "off"]):
+        with requantised(whole, model, kind, tmp_path / "model.gguf") as file:
+            bare(*under, whole / "bin/llama-bench", "-m", file, "--flash-attn", flash, *once)
+        tuned, fallen_back = gemms(trace)
+        assert not fallen_back and (tuned or (kind, flash) == ("Q4_K_M", "on")), (kind, flash)
+
+
+@pytest.mark.parametrize(("rocm", "gfx"), [("7.2", "gfx1200"), ("7.2", "gfx1201")])
+@pytest.mark.parametrize(("kind", "tolerance"), [("F16", (0.1, 0.03)), ("BF16", (0.5, 0.15))])
+def test_hipblaslt_gives_the_cpus_tokens(whole, gfx, model, tmp_path, kind, tolerance):
+    with requantised(whole, model, kind, tmp_path / "model.gguf") as file:
+        run = compare(whole, gfx, file, tmp_path, prompt=BATCHED_PROMPT, count=1)
+    run.assert_same(tolerance)
+    assert all(kernel["matrix_multiply_adds"] for kernel in run.ran("Cijk_A")) and run.ran("Cijk_A")
+
+
+@on_rdna_4
+def test_without_hipblaslt_rocblas_gives_the_result(whole, gfx, tmp_path, trace):
+    assert "matrix cores" not in multiply_halves(whole, gfx, trace)
+    assert gemms(trace) == ({0}, set())
+    assert "matrix cores" not in multiply_halves(whole, gfx, trace, ROCBLAS_USE_HIPBLASLT="0")
+    assert gemms(trace) == (set(), {0})
+    for lost, advice in {
+        "lib/libhipblaslt.so.1": "install rocm-<gfx>",
+        "lib/hipblaslt/*/*_HS_*.co": f"--force-reinstall hipblaslt-base-{gfx}",
+    }.items():
+        with scratch_copy(whole, tmp_path / "damaged") as damaged:
+            next(damaged.glob(lost)).unlink()
+            assert multiply_halves(damaged, gfx, trace).count(advice) == 1
+        assert gemms(trace) == (set(), {0})
+
+
+@on_rdna_4
+def test_a_gpu_with_no_room_for_hipblaslt_goes_on_without(whole, gfx, model, tmp_path, trace):
+    under = on_virtual(whole, gfx, "--no-execute", "--trace", trace)
+    script = f"{CROWDING}{LOAD}attempt_crowded_and_again(50, prompt)"
+    with requantised(whole, model, "F16", tmp_path / "model.gguf") as file:
+        output = bare(*under, whole / "bin/python", "-c", script, file).stdout
+    assert "hipBLASLt could not start" in output and "AGAIN WORKED" in output
+
+
+@pytest.mark.parametrize(("rocm", "gfx"), [("7.2", "gfx1200,gfx1201")])
+def test_of_two_targets_only_the_first_gets_hipblaslt(whole, trace):
+    multiply_halves(whole, "gfx1201,gfx1200,gfx1201", trace)
+    assert gemms(trace) == ({0, 2}, {1})
+
+
+@on_rdna_4
+def test_any_other_product_names_the_rest_of_hipblaslt(whole, gfx):
+    output = one_call(whole, gfx, "hipblaslt").stdout
+    assert "ERROR hipblasLtMatmul" in output and f"conda install hipblaslt-{gfx}" in output
+
+
+def test_cupy_reaches_the_matrix_cores_as_the_manual_shows(tmp_path, trace):
+    prefix = environment(tmp_path, "7.2", "gfx1201", "cupy-gfx1201", "hipblaslt-gfx1201")
+    python = *on_virtual(prefix, "gfx1201", "--trace", trace), prefix / "bin/python"
+    home = {"HOME": str(tmp_path)}
+    assert bare(*python, ROOT / "examples/hipblaslt_matmul.py", env=home).stdout.endswith("True\n")
+    assert gemms(trace) == ({0}, set())
+    bare(*python, "-c", "import cupy; a = cupy.ones((96, 96), 'e'); (a @ a).get()", env=home)
+    assert gemms(trace) == (set(), {0})
