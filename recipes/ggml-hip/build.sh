@@ -3,7 +3,7 @@ set -euo pipefail
 # shellcheck source=recipes/shared/configure.sh
 source configure.sh
 
-mv ggml-hipblaslt.h vendor/llama.cpp/ggml/src/
+mv ggml-hipblaslt.h ggml-strided-gemm.h vendor/llama.cpp/ggml/src/
 # Only the host side is compiled. Each unit registers this in place of device code, and
 # the splitter cuts it out as it would the real thing.
 head -c 256 /dev/zero > no-device-code

@@ -1,12 +1,10 @@
 // Products of halves or bfloat16 into floats, through hipBLASLt. It is opened at first use, since only some GPUs need it.
 #pragma once
 
-#include "ggml-cuda/common.cuh"
+#include "ggml-strided-gemm.h"
 
 #include <dlfcn.h>
 
-#include <algorithm>
-#include <array>
 #include <cstring>
 #include <map>
 #include <memory>
@@ -14,21 +12,6 @@
 #include <string>
 #include <utility>
 #include <vector>
-
-// A batch of count products, with the distance in elements from each one's matrices to the next one's.
-struct ggml_hipblaslt_axis {
-    int64_t count, a, b, c;
-};
-
-// C = transpose(A) x B, for every point of four axes.
-struct ggml_hipblaslt_problem {
-    hipDataType type;
-    int64_t m, n, k;
-    const void * a; int64_t lda;
-    const void * b; int64_t ldb;
-    float      * c; int64_t ldc;
-    std::array<ggml_hipblaslt_axis, 4> axes;
-};
 
 class ggml_hipblaslt {
   public:
@@ -39,20 +22,16 @@ class ggml_hipblaslt {
     }
 
     // If this returns false, C may hold anything.
-    bool multiply(ggml_backend_cuda_context & ctx, ggml_hipblaslt_problem p) {
-        // hipBLASLt takes one axis. Past this many calls, hipBLAS's single one is the safer guess.
-        constexpr int64_t max_calls = 64;
-        std::sort(p.axes.begin(), p.axes.end(), [](const auto & x, const auto & y) { return x.count > y.count; });
-        const int64_t calls = p.axes[1].count * p.axes[2].count * p.axes[3].count;
-        void * const handle = calls <= max_calls ? handle_for(ctx.device, ctx.stream()) : nullptr;
+    bool multiply(ggml_backend_cuda_context & ctx, const ggml_strided_gemm & p) {
+        void * const handle = handle_for(ctx.device, ctx.stream());
         if (!handle) {
             return false;
         }
 
-        const ggml_hipblaslt_axis & batch = p.axes[0];
-        const owned a = layout(p.type,     p.k, p.m, p.lda, batch.count, batch.a);
-        const owned b = layout(p.type,     p.k, p.n, p.ldb, batch.count, batch.b);
-        const owned c = layout(HIP_R_32F,  p.m, p.n, p.ldc, batch.count, batch.c);
+        const ggml_strided_gemm::axis & batch = p.batch();
+        const owned a = layout(p.type,   p.k, p.m, p.lda, batch.count, batch.a);
+        const owned b = layout(p.type,   p.k, p.n, p.ldb, batch.count, batch.b);
+        const owned c = layout(p.c_type, p.m, p.n, p.ldc, batch.count, batch.c);
         const owned operation = transposing_a();
         if (!a || !b || !c || !operation) {
             return false;
@@ -62,23 +41,14 @@ class ggml_hipblaslt {
         void * const workspace = ctx.cublas_workspaces[ctx.device][ctx.curr_stream_no];
         const size_t workspace_size = workspace ? ctx.cublas_workspace_sizes[ctx.device] : 0;
         const float alpha = 1.0f, beta = 0.0f;
-        for (int64_t call = 0; call < calls; ++call) {
-            auto * a_at = (const uint16_t *) p.a;
-            auto * b_at = (const uint16_t *) p.b;
-            float * c_at = p.c;
-            for (int64_t axis = 1, rest = call; axis < 4; rest /= p.axes[axis++].count) {
-                const int64_t i = rest % p.axes[axis].count;
-                a_at += i*p.axes[axis].a;
-                b_at += i*p.axes[axis].b;
-                c_at += i*p.axes[axis].c;
-            }
-            if (Matmul(handle, operation.get(), &alpha, a_at, a.get(), b_at, b.get(), &beta, c_at, c.get(), c_at, c.get(),
-                       /*algo =*/ nullptr, workspace, workspace_size, ctx.stream()) != 0) {
-                (void) cudaGetLastError();
-                return false;
-            }
+        const bool done = p.for_each_call([&](const void * a_at, const void * b_at, void * c_at) {
+            return Matmul(handle, operation.get(), &alpha, a_at, a.get(), b_at, b.get(), &beta, c_at, c.get(), c_at, c.get(),
+                          /*algo =*/ nullptr, workspace, workspace_size, ctx.stream()) == 0;
+        });
+        if (!done) {
+            (void) cudaGetLastError();
         }
-        return true;
+        return done;
     }
 
     // For a stream that is about to be destroyed.

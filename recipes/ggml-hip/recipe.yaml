@@ -9,8 +9,9 @@ source:
       - patches/0001-leave-out-gpus-that-cannot-work.patch
       - patches/0002-free-nothing-once-hip-is-gone.patch
       - patches/0003-report-a-gpu-that-runs-out-of-memory.patch
-      - patches/0004-multiply-through-hipblaslt-on-rdna-4.patch
+      - patches/0004-keep-gemms-on-the-matrix-cores.patch
   - path: ggml-hipblaslt.h
+  - path: ggml-strided-gemm.h
   - path: ../shared/compile.sh
   - path: ../shared/configure.sh
 

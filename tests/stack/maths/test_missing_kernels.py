@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from stack.llm import CROWDING
 from stack.maths.environments import one_call
 from user import activated, bare, on_virtual, scratch_copy
 
@@ -41,6 +42,16 @@ def test_a_damaged_file_of_hipblaslt_is_named(scratch):
     file.write_bytes(content[:-1] + b"?")
     output = one_call(scratch, "gfx1100", "hipblaslt").stdout
     assert "ERROR hipblasLtCreate" in output and f"{file} is damaged" in output
+
+
+def test_a_handle_of_hipblaslt_that_finds_no_memory_is_an_error_and_no_exit(maths):
+    create = "library.hipblasLtCreate(ctypes.byref(ctypes.c_void_p()))"
+    script = f"""{CROWDING}
+library = ctypes.CDLL(f"{{sys.prefix}}/lib/libhipblaslt.so")
+first, _, second = {create}, leave_free(8), {create}
+print("STATUS", first, second)"""
+    output = bare(*on_virtual(maths, "gfx1100"), maths / "bin/python", "-c", script).stdout
+    assert "STATUS 0 2" in output
 
 
 def test_hipblaslt_takes_no_other_installs_files(maths, tmp_path):

@@ -1,4 +1,4 @@
-"""A prompt's GEMMs run on matrix cores where a chip has them: on RDNA 4, through hipBLASLt."""
+"""A prompt's GEMMs run on matrix cores where a chip has them."""
 
 import re
 from itertools import product
@@ -7,7 +7,7 @@ import pytest
 
 from matrix_cases import VARIANTS
 from rocm_doctor.selftest.backend_tests import count_cases
-from stack.llm import CROWDING, kernels_run
+from stack.llm import kernels_run
 from stack.maths.environments import environment, one_call
 from stack.tokens import BATCHED_PROMPT, compare, requantised
 from user import ROOT, bare, on_virtual, scratch_copy
@@ -15,14 +15,10 @@ from user import ROOT, bare, on_virtual, scratch_copy
 pytestmark = pytest.mark.full
 
 WITH_MATRIX_CORES = [g for g in VARIANTS.targets if re.fullmatch(r"gfx(90[8a]|942|1[12]..)", g)]
+REROUTED = "gfx908", "gfx942", "gfx1200", "gfx1201"
+# Plain attention rounds its queries and keys to that, with either kind of weights.
+IN_BFLOAT16 = 0.5, 0.15
 on_rdna_4 = pytest.mark.parametrize(("rocm", "gfx"), [("7.2", "gfx1201")])
-LOAD = """
-import llama_cpp
-llm = llama_cpp.Llama(sys.argv[1], n_gpu_layers=-1, n_ctx=256)
-def prompt():
-    llm.reset()
-    llm.eval([5] * 40)
-"""
 
 
 def gemms(trace):
@@ -53,12 +49,12 @@ def test_no_gemm_of_a_prompt_falls_back(whole, gfx, model, tmp_path, trace):
         assert not fallen_back and (tuned or (kind, flash) == ("Q4_K_M", "on")), (kind, flash)
 
 
-@pytest.mark.parametrize(("rocm", "gfx"), [("7.2", "gfx1200"), ("7.2", "gfx1201")])
-@pytest.mark.parametrize(("kind", "tolerance"), [("F16", (0.1, 0.03)), ("BF16", (0.5, 0.15))])
-def test_hipblaslt_gives_the_cpus_tokens(whole, gfx, model, tmp_path, kind, tolerance):
+@pytest.mark.parametrize(("rocm", "gfx"), [("7.2", gfx) for gfx in REROUTED])
+@pytest.mark.parametrize("kind", ["F16", "BF16"])
+def test_rerouted_gemms_give_the_cpus_tokens(whole, gfx, model, tmp_path, kind):
     with requantised(whole, model, kind, tmp_path / "model.gguf") as file:
         run = compare(whole, gfx, file, tmp_path, prompt=BATCHED_PROMPT, count=1)
-    run.assert_same(tolerance)
+    run.assert_same(IN_BFLOAT16)
     assert all(kernel["matrix_multiply_adds"] for kernel in run.ran("Cijk_A")) and run.ran("Cijk_A")
 
 
@@ -76,15 +72,6 @@ def test_without_hipblaslt_rocblas_gives_the_result(whole, gfx, tmp_path, trace)
             next(damaged.glob(lost)).unlink()
             assert multiply_halves(damaged, gfx, trace).count(advice) == 1
         assert gemms(trace) == (set(), {0})
-
-
-@on_rdna_4
-def test_a_gpu_with_no_room_for_hipblaslt_goes_on_without(whole, gfx, model, tmp_path, trace):
-    under = on_virtual(whole, gfx, "--no-execute", "--trace", trace)
-    script = f"{CROWDING}{LOAD}attempt_crowded_and_again(50, prompt)"
-    with requantised(whole, model, "F16", tmp_path / "model.gguf") as file:
-        output = bare(*under, whole / "bin/python", "-c", script, file).stdout
-    assert "hipBLASLt could not start" in output and "AGAIN WORKED" in output
 
 
 @pytest.mark.parametrize(("rocm", "gfx"), [("7.2", "gfx1200,gfx1201")])
