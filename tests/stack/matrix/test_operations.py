@@ -1,7 +1,7 @@
 """ggml's own tests of all its operations, on a target of each family."""
 
+import re
 import subprocess
-from collections import Counter
 
 import pytest
 
@@ -16,6 +16,7 @@ pytestmark = pytest.mark.full
 
 # Of one case: its tensors' elements plus its floating-point operations.
 MAX_SIZE = 10_000_000
+MIXED_CACHE = r"type_K=(\w+),type_V=(?!\1,)"
 
 
 @pytest.mark.parametrize(("rocm", "gfx"), families(VARIANTS).values())
@@ -29,7 +30,10 @@ def test_every_case_up_to_the_size_matches_the_cpu(whole, rocm, gfx, order):
             [*under, *command, "--output", "csv"], env={}, capture_output=True, text=True
         )
         tally, rows = count_cases(done.stdout), rows_of(done.stdout)
-        ran = Counter(row["op_name"] for row in rows if row["supported"] == "1")
-        record["counts"] = Counts(MAX_SIZE, len(ran), **vars(tally))
+        ran = [row for row in rows if row["supported"] == "1"]
+        names = {row["op_name"] for row in ran}
+        record["counts"] = Counts(MAX_SIZE, len(names), **vars(tally))
         assert (tally.failed, done.returncode) == ([], 0), done.stderr[-2000:]
-        assert ran["MUL_MAT_ID"] and ran["SOLVE_TRI"]
+        too_large = {row["op_name"] for row in rows if row["error_message"] == "left out"}
+        assert names >= {*too_large, "MUL_MAT_ID", "SOLVE_TRI"}
+        assert any(re.search(MIXED_CACHE, row["op_params"]) for row in ran)
