@@ -21,7 +21,7 @@ class ggml_hipblaslt {
         return *instance;
     }
 
-    // If this returns false, C may hold anything.
+    // C holds floats; if this returns false, any.
     bool multiply(ggml_backend_cuda_context & ctx, const ggml_strided_gemm & p) {
         void * const handle = handle_for(ctx.device, ctx.stream());
         if (!handle) {
@@ -29,9 +29,11 @@ class ggml_hipblaslt {
         }
 
         const ggml_strided_gemm::axis & batch = p.batch();
-        const owned a = layout(p.type,   p.k, p.m, p.lda, batch.count, batch.a);
-        const owned b = layout(p.type,   p.k, p.n, p.ldb, batch.count, batch.b);
-        const owned c = layout(p.c_type, p.m, p.n, p.ldc, batch.count, batch.c);
+        // not ggml's own names, which are of another enum in HIP 6
+        const hipDataType type = p.type == CUDA_R_16F ? HIP_R_16F : HIP_R_16BF;
+        const owned a = layout(type,      p.k, p.m, p.lda, batch.count, batch.a);
+        const owned b = layout(type,      p.k, p.n, p.ldb, batch.count, batch.b);
+        const owned c = layout(HIP_R_32F, p.m, p.n, p.ldc, batch.count, batch.c);
         const owned operation = transposing_a();
         if (!a || !b || !c || !operation) {
             return false;

@@ -13,7 +13,7 @@ struct ggml_strided_gemm {
         int64_t count, a, b, c;
     };
 
-    hipDataType type, c_type;
+    cudaDataType_t type, c_type;
     int64_t m, n, k;
     const void * a; int64_t lda;
     const void * b; int64_t ldb;
@@ -36,7 +36,7 @@ struct ggml_strided_gemm {
 
     // Gives multiply each call's A, B and C, until that returns false.
     template <typename F> bool for_each_call(F multiply) const {
-        const int64_t c_size = c_type == HIP_R_32F ? 4 : 2;
+        const int64_t c_size = c_type == CUDA_R_32F ? 4 : 2;
         for (int64_t call = 0; call < calls(); ++call) {
             int64_t a_at = 0, b_at = 0, c_at = 0, rest = call;
             for (const axis & each : axes) {
