@@ -19,13 +19,16 @@ def kernel_packages(targets):
     per_target = {
         f"{kind}-{t}" for kind in ("rocm", "ggml-hip", "rocblas-tensile") for t in targets
     }
+    if on_rdna_4 := {f"hipblaslt-base-{t}" for t in targets if t.startswith("gfx12")}:
+        per_target |= {*on_rdna_4, "libhipblaslt"}
     return per_target | ({"rocblas-tensile-common"} if targets else set())
 
 
 def assert_stack(user, targets, rocm=None):
     """Our bindings, one ROCm version, and the kernels of just these targets."""
     installed, builds = user.installed, user.builds
-    assert {name for name in builds if re.search("gfx|tensile", name)} == kernel_packages(targets)
+    by_target = {name for name in builds if re.search("gfx|tensile|hipblaslt", name)}
+    assert by_target == kernel_packages(targets)
     rocm = rocm or installed["rocm-version"]["version"]
     assert installed["rocm-version"]["version"] == rocm
     for name in {*NATIVE, *LLAMA, *kernel_packages(targets)} - {*NEUTRAL, "rocm-version"}:
