@@ -64,7 +64,8 @@ def large_gemm_kernels(prefix, gpus, trace, loading="lazy", unused=0):
 def test_the_self_test_and_every_blas_case_are_exact(blas, rocm, gpus, trace):
     under = on_virtual(blas, *gpus, "--trace", trace)
     with recorded(blas, "blas", rocm, *gpus):
-        assert "HGEMM and SGEMV match the CPU" in bare(*under, blas / "bin/rocm-doctor").stdout
+        report = bare(*under, blas / "bin/rocm-doctor").stdout
+        assert "SGEMM, HGEMM and SGEMV match the CPU" in report
         assert_own_code(trace, gpus)
         bare(*under, blas / "bin/python", CHECK_BLAS, blas)
         assert_own_code(trace, gpus)
