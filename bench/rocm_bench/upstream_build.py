@@ -1,12 +1,9 @@
 """llama.cpp as its own manual builds it, with none of our patches or flags."""
 
 import os
-import tarfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from rocm_stack.config.variants import Variants
-from rocm_stack.sources import fetch
 from rocm_stack.system.cache import Cache
 from rocm_stack.system.console import say
 from rocm_stack.system.process import output_of
@@ -18,15 +15,6 @@ _OPTIONS = (
     "-DCMAKE_SKIP_RPATH=ON",
     *(f"-DCMAKE_{language}_COMPILER_LAUNCHER=ccache" for language in ("C", "CXX", "HIP")),
 )
-
-
-def unpack_sdist(variants: Variants, cache: Cache, mirror: str | None, folder: Path) -> Path:
-    sha256 = variants.values(variants.default_rocm)["llama_cpp_python_sha256"]
-    fetch(variants, cache, [variants.default_rocm], mirror, only={sha256})
-    with tarfile.open(cache.downloads / f"{sha256}.tar.gz") as sdist:
-        sdist.extractall(folder, filter="data")
-    (source,) = folder.glob("*/vendor/llama.cpp")
-    return source
 
 
 def build_llama_bench(source: Path, tools: Path, targets: Sequence[str], cache: Cache) -> Path:

@@ -11,6 +11,7 @@ from pathlib import Path
 from rocm_bench import upstream_build
 from rocm_bench.debian_peer import DebianPeers
 from rocm_bench.reference_model import reference_model
+from rocm_bench.sdist import unpack_sdist
 from rocm_stack.build import plan
 from rocm_stack.build.index_records import Record
 from rocm_stack.build.indexing import SUBDIRS
@@ -73,9 +74,9 @@ class Workshop:
     @cached_property
     def upstream_llama_bench(self) -> list[str]:
         """The command line of upstream's default build, on Debian's own libraries."""
-        source = upstream_build.unpack_sdist(
-            self.variants, self.cache, self.mirror, self.scratch / "upstream"
-        )
+        folder = self.scratch / "upstream"
+        sdist = unpack_sdist(self.variants, self.cache, self.rocm, folder, mirror=self.mirror)
+        source = sdist / "vendor/llama.cpp"
         tools, targets = self.environment(*upstream_build.TOOLS), {self.gfx, *MATRIX_TARGETS}
         program = upstream_build.build_llama_bench(source, tools, sorted(targets), self.cache)
         return [*self.debian.for_ggml.loader_with(program.parent), str(program)]
