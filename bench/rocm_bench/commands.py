@@ -27,7 +27,7 @@ def idle_build(shop: Workshop) -> Iterator[Figure]:
 
 
 def detect(shop: Workshop) -> Iterator[Figure]:
-    stopwatch = *shop.virtual_gpu, "--", sys.executable, "-c", _STOPWATCH
+    stopwatch = *shop.virtual_gpu(), "--", sys.executable, "-c", _STOPWATCH
     command = [*stopwatch, str(shop.stack / "bin/rocm-doctor"), "detect"]
     variables = shop.clean_variables(shop.scratch / "home")
     ((_, *seconds),) = in_turns(1 + shop.runs, lambda: float(output_of(command, variables)))

@@ -79,7 +79,7 @@ def create(shop: Workshop) -> Iterator[Figure]:
 
 
 def self_test(shop: Workshop) -> Iterator[Figure]:
-    on_gpu = partial(_create, shop, _local_channel(shop), [*shop.virtual_gpu, "--"])
+    on_gpu = partial(_create, shop, _local_channel(shop), [*shop.virtual_gpu(), "--"])
     modes = (partial(on_gpu, ROCM_STACK_SELFTEST=mode) for mode in ("require", "off"))
     tested, untested = in_turns(shop.runs, *modes)
     added = [with_test - without for with_test, without in zip(tested, untested, strict=True)]

@@ -34,7 +34,7 @@ def load(shop: Workshop) -> Iterator[Figure]:
 
     def start(contender: Contender) -> Start:
         files = (str(contender.libraries / name) for name in names)
-        command = [*shop.virtual_gpu, "--", *contender.loader, str(program), *files]
+        command = [*shop.virtual_gpu(), "--", *contender.loader, str(program), *files]
         seconds, kibibytes = output_of(command, shop.clean_variables(shop.scratch)).split()
         return Start(float(seconds), int(kibibytes) * 1024 / 1e6)
 

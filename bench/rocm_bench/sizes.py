@@ -1,13 +1,12 @@
 """How much a user downloads and stores."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from rocm_bench.results import Figure, Target
 from rocm_bench.workshop import BINDINGS, Workshop
 from rocm_stack.build.index_records import Record
-from rocm_stack.channel.repodata import FileName
-from rocm_stack.environment.install import installed_records
+from rocm_stack.environment.install import installed_records, our_records
 
 _MB = 1e6
 _RDNA4 = "gfx1201"
@@ -17,7 +16,7 @@ def _stored(files: Iterable[Path]) -> float:
     return sum(file.lstat().st_size for file in files if file.is_file(follow_symlinks=False)) / _MB
 
 
-def _sizes(prefix: Path, records: Sequence[Record]) -> tuple[dict[str, float], dict[str, float]]:
+def _sizes(prefix: Path, records: Collection[Record]) -> tuple[dict[str, float], dict[str, float]]:
     """Each package's download, and its installed files."""
     downloads = {record["name"]: record["size"] / _MB for record in records}
     stored = {r["name"]: _stored(prefix / file for file in r["files"]) for r in records}
@@ -25,8 +24,7 @@ def _sizes(prefix: Path, records: Sequence[Record]) -> tuple[dict[str, float], d
 
 
 def our_downloads(prefix: Path) -> dict[str, float]:
-    records = installed_records(prefix).values()
-    return {r["name"]: r["size"] / _MB for r in records if FileName.parse(r["fn"])}
+    return {name: record["size"] / _MB for name, record in our_records(prefix).items()}
 
 
 def _total(name: str, sizes: dict[str, float], peer: float | None, limit: float | None) -> Figure:
@@ -35,15 +33,13 @@ def _total(name: str, sizes: dict[str, float], peer: float | None, limit: float 
 
 
 def size(shop: Workshop) -> Iterator[Figure]:
-    everything = [*installed_records(shop.stack).values()]
-    ours = [record for record in everything if FileName.parse(record["fn"])]
     peer = shop.debian.llama_cpp
     peer_download = sum(deb.size for deb in peer.debs) / _MB
     peer_stored = _stored(peer.folder.rglob("*"))
-    downloads, stored = _sizes(shop.stack, ours)
+    downloads, stored = _sizes(shop.stack, our_records(shop.stack).values())
     yield _total("Download", downloads, peer_download, 90)
     yield _total("Installed", stored, peer_stored, 300)
-    downloads, stored = _sizes(shop.stack, everything)
+    downloads, stored = _sizes(shop.stack, installed_records(shop.stack).values())
     yield _total("Download, with conda-forge's packages", downloads, peer_download, None)
     yield _total("Installed, with conda-forge's packages", stored, peer_stored, None)
 
@@ -51,8 +47,7 @@ def size(shop: Workshop) -> Iterator[Figure]:
 def rdna4_size(shop: Workshop) -> Iterator[Figure]:
     """It alone brings a part of hipBLASLt."""
     prefix = shop.environment(BINDINGS, f"rocm-{_RDNA4}")
-    ours = [record for record in installed_records(prefix).values() if FileName.parse(record["fn"])]
-    downloads, stored = _sizes(prefix, ours)
+    downloads, stored = _sizes(prefix, our_records(prefix).values())
     yield _total(f"With rocm-{_RDNA4}: download", downloads, None, None)
     yield _total(f"With rocm-{_RDNA4}: installed", stored, None, None)
 

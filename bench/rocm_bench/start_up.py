@@ -44,7 +44,7 @@ def one_start(
 
 
 def _race(shop: Workshop, warm: bool, *contenders: Contender) -> list[list[Start]]:
-    program, under = compile_program(shop.scratch), [*shop.virtual_gpu, "--"]
+    program, under = compile_program(shop.scratch), [*shop.virtual_gpu(), "--"]
 
     def start(contender: Contender, home: str) -> Start:
         folder = home if warm else tempfile.mkdtemp(dir=shop.scratch)

@@ -20,7 +20,7 @@ def work_of(
 ) -> Work:
     """Without HIP's copies."""
     trace = shop.scratch / "trace.jsonl"
-    command = [*shop.virtual(gfx), f"--trace={trace}", "--", *llama_bench, *_ONCE]
+    command = [*shop.virtual_gpu(gfx), f"--trace={trace}", "--", *llama_bench, *_ONCE]
     output_of(command, shop.clean_variables(shop.scratch / "home"), folder)
     work: dict[str, dict[str, int]] = {}
     for dispatch in map(json.loads, trace.read_text().splitlines()):

@@ -63,13 +63,9 @@ class Workshop:
         """What a user installs, and nothing else."""
         return self.environment(BINDINGS, f"rocm-{self.gfx}")
 
-    @cached_property
-    def virtual_gpu(self) -> list[str]:
-        return self.virtual(self.gfx)
-
-    def virtual(self, gfx: str) -> list[str]:
+    def virtual_gpu(self, gfx: str | None = None) -> list[str]:
         """The start of a command line; options may follow, and then `--`."""
-        return [str(self.environment("rocm-vgpu") / "bin/rocm-vgpu"), f"--gfx={gfx}"]
+        return [str(self.environment("rocm-vgpu") / "bin/rocm-vgpu"), f"--gfx={gfx or self.gfx}"]
 
     @cached_property
     def upstream_llama_bench(self) -> list[str]:

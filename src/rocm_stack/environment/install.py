@@ -138,6 +138,11 @@ def installed_records(prefix: Path) -> dict[str, dict[str, Any]]:
     return records
 
 
+def our_records(prefix: Path) -> dict[str, dict[str, Any]]:
+    records = installed_records(prefix).items()
+    return {name: record for name, record in records if repodata.FileName.parse(record["fn"])}
+
+
 def _choose(
     variants: Variants,
     rocm: str | None,

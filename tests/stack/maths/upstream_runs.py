@@ -1,11 +1,10 @@
 """Runs AMD's tests on a virtual GPU as the manual's table states them, and records the counts."""
 
-import fcntl
 import json
-import os
 import subprocess
 
-from rocm_stack.config.derived.upstream_table import RUNS, read_runs
+from rocm_stack.config.derived.upstream_table import RUNS
+from stack.records import is_recording, keep
 from user import ROOT, on_virtual
 
 SHARE, SEED = 1, 1
@@ -27,17 +26,9 @@ def run_share(prefix, suite, target, order, caches):
     kept = {"AMD_COMGR_CACHE_DIR": caches, "ROCFFT_RTC_CACHE_PATH": caches / "rocfft.db"}
     _, record = verify(prefix, target, *options, vgpu=("--wave-order", order), **kept)
     (result,) = record["results"]
-    if os.environ.get("ROCM_STACK_RECORD") and "ran" in result["details"]:
+    if is_recording() and "ran" in result["details"]:
         run = {"suite": suite, "target": target, "order": order, "share": SHARE, "seed": SEED}
         run |= {"date": record["date"], "tests": record["packages"]["rocm-upstream-tests"]}
-        _record(run | {key: value for key, value in result["details"].items() if key != "device"})
+        run |= {key: value for key, value in result["details"].items() if key != "device"}
+        keep(ROOT / RUNS, json.dumps(run), "suite", "target", "order")
     return result
-
-
-def _record(run):
-    with (ROOT / RUNS).open("r+") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
-        runs = {**read_runs(file.read()), **read_runs(json.dumps(run))}
-        file.seek(0)
-        file.writelines(f"{json.dumps(runs[key])}\n" for key in sorted(runs))
-        file.truncate()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from rocm_stack.config.derived.markdown import table
 from rocm_stack.config.derived.virtual_runs import ORDERS, Counts, VirtualRun, read_virtual_runs
 from rocm_stack.config.variants import Variants
 
@@ -21,12 +22,11 @@ def families(variants: Variants) -> dict[str, tuple[str, str]]:
 
 def operations_table(variants: Variants) -> str:
     runs = [run for run in read_virtual_runs(variants) if run.test == "operations"]
-    rows = [["Family", "Target", "ROCm", "Wave order", *_COUNTS]]
-    rows += [["---"] * 4 + ["--:"] * len(_COUNTS)]
+    rows: list[list[str]] = []
     for family, (rocm, gfx) in families(variants).items():
         own = [run for run in runs if (run.rocm, run.target) == (rocm, gfx)]
         rows += ([family, gfx, rocm, *cells] for cells in _by_order(own))
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return table(["Family", "Target", "ROCm", "Wave order"], _COUNTS, rows)
 
 
 def _by_order(runs: Sequence[VirtualRun]) -> Iterator[list[str]]:

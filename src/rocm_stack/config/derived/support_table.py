@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from rocm_stack.config.derived.hardware_records import FOLDER, HardwareRun, read_runs
+from rocm_stack.config.derived.markdown import table
 from rocm_stack.config.derived.virtual_runs import ORDERS, VirtualRun, read_virtual_runs
 from rocm_stack.config.libraries import Library
 from rocm_stack.config.targets import Target
@@ -38,7 +39,7 @@ def support_table(variants: Variants) -> str:
         ]
         for target in variants.targets.values()
     ]
-    return "".join(f"| {' | '.join(row)} |\n" for row in [head, ["---"] * len(head), *rows])
+    return table(head, [], rows)
 
 
 def _code(library: Library, target: Target) -> str:

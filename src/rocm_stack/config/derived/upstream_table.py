@@ -7,6 +7,7 @@ from typing import Any
 
 from rocm_doctor.upstream import cases
 from rocm_doctor.upstream.suites import SUITES
+from rocm_stack.config.derived.markdown import table
 from rocm_stack.config.variants import Variants
 from rocm_stack.system.errors import UsageError
 
@@ -58,8 +59,7 @@ def _counts(run: Any) -> tuple[str, ...]:
 
 def _table(runs: Runs) -> str:
     """Wave orders with the same counts share a row, and then so do targets."""
-    head = ["Suite", "Targets", "Wave orders", "Routines", "Ran", "Passed", *_REASONS]
-    rows = [head, ["---"] * 3 + ["--:"] * (len(head) - 3)]
+    rows: list[list[str]] = []
     for name, suite in SUITES.items():
         alike: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for target in TARGETS:
@@ -70,7 +70,9 @@ def _table(runs: Runs) -> str:
             for counts, same in orders.items():
                 alike[(_orders(same), *counts)].append(target)
         rows += [[suite.title, ", ".join(targets), *cells] for cells, targets in alike.items()]
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return table(
+        ["Suite", "Targets", "Wave orders"], ["Routines", "Ran", "Passed", *_REASONS], rows
+    )
 
 
 def _orders(orders: Sequence[str]) -> str:

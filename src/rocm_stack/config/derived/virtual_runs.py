@@ -39,10 +39,6 @@ class VirtualRun:
     """For each kind of weights, the largest and the root-mean-square error of the logits."""
     counts: Counts | None = None
 
-    @property
-    def key(self) -> tuple[str, str, str, str]:
-        return self.test, self.rocm, self.target, self.order
-
     def as_line(self) -> str:
         return json.dumps(_ADAPTER.dump_python(self, exclude_none=True)) + "\n"
 
