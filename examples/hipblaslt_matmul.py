@@ -8,6 +8,8 @@ import cupy
 
 _LIBRARY = CDLL(f"{sys.prefix}/lib/libhipblaslt.so.1")
 _FLOAT, _HALF, _COMPUTE_IN_FLOATS = 0, 2, 2
+# On RDNA 4, hipBLASLt's result is wrong from about a million rows on.
+_ROWS_A_CALL = 16384
 
 
 def _call(name: str, *arguments: object) -> None:
@@ -31,10 +33,7 @@ def _operand(matrix: Any) -> tuple[c_void_p, c_void_p]:
 _HANDLE, _PRODUCT = _create(""), _create("MatmulDesc", _COMPUTE_IN_FLOATS, _FLOAT)
 
 
-def matmul(a: Any, b: Any) -> Any:
-    """a @ b as floats, with both rounded to halves."""
-    a, b = (cupy.ascontiguousarray(matrix, cupy.float16) for matrix in (a, b))
-    result = cupy.empty((len(a), b.shape[1]), cupy.float32)
+def _multiply(a: Any, b: Any, result: Any) -> None:
     first, second, third = operands = [*map(_operand, (b, a, result))]
     terms = byref(c_float(1)), *first, *second, byref(c_float(0)), *third, *third
     stream = c_void_p(cupy.cuda.get_current_stream().ptr)
@@ -43,6 +42,17 @@ def matmul(a: Any, b: Any) -> Any:
     finally:
         for _, layout in operands:
             _call("MatrixLayoutDestroy", layout)
+
+
+def matmul(a: Any, b: Any) -> Any:
+    """a @ b as floats, with both rounded to halves."""
+    a, b = (cupy.ascontiguousarray(matrix, cupy.float16) for matrix in (a, b))
+    if a.ndim != 2 or b.ndim != 2 or a.shape[1] != len(b):
+        raise ValueError(f"matrices of shapes {a.shape} and {b.shape} have no product")
+    result = cupy.empty((len(a), b.shape[1]), cupy.float32)
+    for start in range(0, len(a), _ROWS_A_CALL):
+        rows = slice(start, start + _ROWS_A_CALL)
+        _multiply(a[rows], b, result[rows])
     return result
 
 

@@ -1,5 +1,5 @@
-// Turns HIP's crashes on missing code or memory into errors. Each of HIP's functions jumps through a table
-// that AMD keeps for tools to step into, and the guard replaces some entries: docs/internals.md.
+// Turns HIP's crashes on missing code or memory, and its launches of part of a grid, into errors. Each of HIP's
+// functions jumps through a table that AMD keeps for tools, and the guard replaces some entries: docs/internals.md.
 
 #include <cstring>
 #include <tuple>
@@ -7,6 +7,7 @@
 
 #include "explain.h"
 #include "full_gpu.h"
+#include "grid_limit.h"
 #include "hip.h"
 #include "loaded.h"
 
@@ -44,8 +45,7 @@ template <class Launch> hipError_t if_it_has_code(const void *kernel, hipStream_
     int current;
     // What has no name is a hipFunction_t, or a mistake for HIP to judge.
     if (!runtime.hipKernelNameRefByPtr_fn(kernel, stream) || runtime.hipGetDevice_fn(&current)) return launch(kernel);
-    bool is_default = !stream || stream == hipStreamLegacy || stream == hipStreamPerThread;
-    int device = is_default ? current : runtime.hipGetStreamDeviceId_fn(stream);
+    int device = device_of(stream);
     if (device < 0 || (device != current && runtime.hipSetDevice_fn(device))) return launch(kernel);
     hipError_t status = look_up(kernel);
     if (device != current) (void)runtime.hipSetDevice_fn(current);
@@ -72,6 +72,26 @@ template <auto entry, size_t subject, class... Arguments> hipError_t explained(A
                          hipErrorInvalidKernelFile})
         if (status == no_code) explain_missing_code(address);
     return ran_out_of_memory(address) ? fail_for_memory() : status;
+}
+
+// Its sizes count threads, and not workgroups.
+template <auto entry, class... Rest>
+hipError_t launch_threads(hipFunction_t kernel, uint32_t x, uint32_t y, uint32_t z, uint32_t block_x, uint32_t block_y,
+                          uint32_t block_z, size_t shared, hipStream_t stream, Rest... rest) {
+    const auto groups = [](uint64_t threads, uint32_t block) { return block ? (threads + block - 1) / block : 0; };
+    if (wraps_around(dim3(1, groups(y, block_y), groups(z, block_z)), stream)) return hipErrorInvalidConfiguration;
+    return (runtime.*entry)(kernel, x, y, z, block_x, block_y, block_z, shared, stream, rest...);
+}
+
+bool is_too_large(const hipKernelNodeParams *node) { return node && wraps_around(node->gridDim, nullptr); }
+bool is_too_large(const hipGraphNodeParams *node) {
+    return node && node->type == hipGraphNodeTypeKernel && is_too_large(&node->kernel);
+}
+
+// For a call whose last argument describes a node of a graph.
+template <auto entry, class... Arguments> hipError_t set_node(Arguments... arguments) {
+    if (is_too_large(std::get<sizeof...(arguments) - 1>(std::tuple(arguments...)))) return hipErrorInvalidConfiguration;
+    return (runtime.*entry)(arguments...);
 }
 
 // HIP 7 crashes as it cleans up after a stream for which the GPU had no memory.
@@ -103,14 +123,31 @@ void step_into(HipDispatchTable &table) {
             return runtime.hipLaunchKernelExC_fn(config, checked, arguments);
         });
     };
+    table.hipDrvLaunchKernelEx_fn = [](const HIP_LAUNCH_CONFIG *config, hipFunction_t kernel, void **arguments,
+                                       void **extra) {
+        if (config && wraps_around(dim3(1, config->gridDimY, config->gridDimZ), config->hStream))
+            return hipErrorInvalidConfiguration;
+        return runtime.hipDrvLaunchKernelEx_fn(config, kernel, arguments, extra);
+    };
 #endif
+    GUARD(hipExtModuleLaunchKernel, launch_threads);
+    GUARD(hipHccModuleLaunchKernel, launch_threads);
+    GUARD(hipGraphAddNode, set_node);
+    GUARD(hipGraphNodeSetParams, set_node);
+    GUARD(hipGraphExecNodeSetParams, set_node);
+    GUARD(hipGraphKernelNodeSetParams, set_node);
+    GUARD(hipGraphExecKernelNodeSetParams, set_node);
+    table.hipGraphAddKernelNode_fn = [](hipGraphNode_t *added, hipGraph_t graph, const hipGraphNode_t *before,
+                                        size_t count, const hipKernelNodeParams *node) {
+        if (is_too_large(node)) return hipErrorInvalidConfiguration;
+        return explained<&HipDispatchTable::hipGraphAddKernelNode_fn, 4>(added, graph, before, count, node);
+    };
     GUARD(hipStreamCreate, new_stream);
     GUARD(hipStreamCreateWithFlags, new_stream);
     GUARD(hipStreamCreateWithPriority, new_stream);
     GUARD(hipExtStreamCreateWithCUMask, new_stream);
     EXPLAIN(hipLaunchCooperativeKernel, 0);
     EXPLAIN(hipLaunchByPtr, 0);
-    EXPLAIN(hipGraphAddKernelNode, 4);
     EXPLAIN(hipGetFuncBySymbol, 1);
     EXPLAIN(hipFuncGetAttributes, 1);
     EXPLAIN(hipFuncSetAttribute, 0);

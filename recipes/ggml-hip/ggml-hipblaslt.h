@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 
+#include <cstdio>
 #include <cstring>
 #include <map>
 #include <memory>
@@ -24,10 +25,24 @@ class ggml_hipblaslt {
     // C holds floats; if this returns false, any.
     bool multiply(ggml_backend_cuda_context & ctx, const ggml_strided_gemm & p) {
         void * const handle = handle_for(ctx.device, ctx.stream());
-        if (!handle) {
-            return false;
-        }
+        return handle && p.for_each_piece(longest_side, [&](const ggml_strided_gemm & piece) { return multiply(ctx, handle, piece); });
+    }
 
+    // For a stream that is about to be destroyed.
+    void release(int device, cudaStream_t stream) {
+        std::lock_guard<std::mutex> lock(mutex);
+        if (auto entry = in_use.extract(stream); entry && entry.mapped()) {
+            (void) cudaStreamSynchronize(stream);
+            spare[device].push_back(entry.mapped());
+        }
+    }
+
+  private:
+    // On gfx12, a workgroup's y and z have 16 bits, and hipBLASLt lets them wrap. z counts the batch,
+    // and y the tiles of at least 16 columns, times the parts that a long sum is split into.
+    static constexpr int64_t longest_side = 16384;
+
+    bool multiply(ggml_backend_cuda_context & ctx, void * handle, const ggml_strided_gemm & p) {
         const ggml_strided_gemm::axis & batch = p.batch();
         // not ggml's own names, which are of another enum in HIP 6
         const hipDataType type = p.type == CUDA_R_16F ? HIP_R_16F : HIP_R_16BF;
@@ -53,16 +68,6 @@ class ggml_hipblaslt {
         return done;
     }
 
-    // For a stream that is about to be destroyed.
-    void release(int device, cudaStream_t stream) {
-        std::lock_guard<std::mutex> lock(mutex);
-        if (auto entry = in_use.extract(stream); entry && entry.mapped()) {
-            (void) cudaStreamSynchronize(stream);
-            spare[device].push_back(entry.mapped());
-        }
-    }
-
-  private:
     using owned = std::unique_ptr<void, int (*)(void *)>;
     enum { desc_transa = 0, layout_batch_count = 0, layout_strided_batch_offset = 1 };
 
@@ -83,6 +88,11 @@ class ggml_hipblaslt {
     std::map<cudaStream_t, void *> in_use;
     std::map<int, std::vector<void *>> spare;
 
+    // Not through the log, which the tools hide by default.
+    static void warn(const char * cause, const char * fix) {
+        fprintf(stderr, "warning: F16 and BF16 batches will not use the matrix cores: %s\nFix: %s\n", cause, fix);
+    }
+
     bool open() {
         // as in AMD's rocBLAS
         if (const char * wanted = getenv("ROCBLAS_USE_HIPBLASLT"); wanted && strcmp(wanted, "0") == 0) {
@@ -98,7 +108,7 @@ class ggml_hipblaslt {
             return true;
         }
 #undef FIND
-        GGML_LOG_WARN("%s\nF16 and BF16 batches will not use the matrix cores. Fix: install rocm-<gfx>, or run rocm-doctor\n", dlerror());
+        warn(dlerror(), "conda install --force-reinstall libhipblaslt");
         return false;
     }
 
@@ -119,7 +129,7 @@ class ggml_hipblaslt {
             if (Create(&entry->second) != 0 || hipStreamSynchronize(nullptr) != hipSuccess) {
                 entry->second = nullptr;
                 (void) cudaGetLastError();
-                GGML_LOG_WARN("hipBLASLt could not start, so F16 and BF16 batches will not use the matrix cores\n");
+                warn("hipBLASLt could not start", "leave more of the GPU's memory free, or run rocm-doctor");
             }
         }
         return entry->second;

@@ -34,9 +34,31 @@ struct ggml_strided_gemm {
         return calls() <= 64;
     }
 
+    int64_t c_size() const {
+        return c_type == CUDA_R_32F ? 4 : 2;
+    }
+
+    // Cuts the columns and the batch to at most `longest`, and gives multiply each piece, until that returns false.
+    template <typename F> bool for_each_piece(int64_t longest, F multiply) const {
+        const axis & whole = batch();
+        for (int64_t first = 0; first < whole.count; first += longest) {
+            for (int64_t column = 0; column < n; column += longest) {
+                ggml_strided_gemm piece = *this;
+                piece.axes[&whole - axes.data()].count = std::min(longest, whole.count - first);
+                piece.n = std::min(longest, n - column);
+                piece.a = (const char *) a + 2*first*whole.a;
+                piece.b = (const char *) b + 2*(first*whole.b + column*ldb);
+                piece.c = (char *) c + c_size()*(first*whole.c + column*ldc);
+                if (!multiply(piece)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
     // Gives multiply each call's A, B and C, until that returns false.
     template <typename F> bool for_each_call(F multiply) const {
-        const int64_t c_size = c_type == CUDA_R_32F ? 4 : 2;
         for (int64_t call = 0; call < calls(); ++call) {
             int64_t a_at = 0, b_at = 0, c_at = 0, rest = call;
             for (const axis & each : axes) {
@@ -46,7 +68,7 @@ struct ggml_strided_gemm {
                     a_at += i*each.a, b_at += i*each.b, c_at += i*each.c;
                 }
             }
-            if (!multiply((const char *) a + 2*a_at, (const char *) b + 2*b_at, (char *) c + c_size*c_at)) {
+            if (!multiply((const char *) a + 2*a_at, (const char *) b + 2*b_at, (char *) c + c_size()*c_at)) {
                 return false;
             }
         }

@@ -16,6 +16,11 @@ build:
     - repack repackage
     - repack private-libelf "lib/libhsa-runtime64.so.*"
     - repack silence-leaks "lib/libhsa-runtime64.so.*"
+    # Without this, it aborts when HIP has pinned one page for two copies of different sizes.
+    - if: match(rocm_version, ">=7")
+      then: >-
+        repack drop-assertions "lib/libhsa-runtime64.so.*"
+        "Failed to unmap host pointer" "Failed to deregister host pointer"
     - repack pci-ids "lib/libhsa-runtime64.so.*"
     # Without this, the runtime aborts on the first revision of three families.
     - >-

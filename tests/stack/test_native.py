@@ -26,6 +26,22 @@ def python_on(stack, gfx, script, *arguments, **options):
     return bare(*under, stack / "bin/python", "-c", script, *arguments, **options)
 
 
+def test_copies_of_different_sizes_can_start_in_one_page(stack):
+    script = """
+from ctypes import c_size_t
+MB = 1 << 20
+host, back = (ctypes.create_string_buffer(16 * MB) for _ in range(2))
+assert hip.hipMalloc(byref(x), 16 * MB) == 0
+for size in range(4, 16):
+    assert hip.hipMemcpy(host, x, c_size_t(size * MB), 2) == 0
+    ctypes.memset(host, size, len(host))
+    assert hip.hipMemcpy(x, host, c_size_t(size * MB + MB), 1) == 0
+    assert hip.hipMemcpy(back, x, c_size_t(size * MB + MB), 2) == 0
+    assert back.raw.count(size) == size * MB + MB
+"""
+    python_on(stack, "gfx1100", BLAS + script)
+
+
 def test_every_lapack_function_of_hipblas_returns_not_supported(stack):
     header = (stack / "include/hipblas/hipblas.h").read_text()
     declarations = re.findall(

@@ -22,6 +22,7 @@ from repack import (
     tensile,
     texts,
 )
+from repack.assertions import drop_assertions
 from repack.compact import compact
 from repack.elf import Elf
 from repack.linking import add_needed, patchelf, redirect_imports, search_lib, weaken_imports
@@ -97,6 +98,10 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser("silence-leaks", help="remove ROCR's warnings at exit")
     command.add_argument("library")
 
+    command = commands.add_parser("drop-assertions", help="go on after these, as AMD's build does")
+    command.add_argument("library")
+    command.add_argument("texts", nargs="+")
+
     command = commands.add_parser("cache-key", help="have comgr 7.0 tell compressed bundles apart")
     command.add_argument("library")
 
@@ -140,6 +145,8 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("folder", type=Path, help="where they were unpacked")
     _add_target(command)
 
+    commands.add_parser("limit-fallbacks", help="keep Tensile's untuned kernels within their grids")
+
     command = commands.add_parser("self-test", help="add the manifest and post-link script")
     for option, meaning in (
         ("--binaries", "programs and libraries whose dependencies the doctor resolves"),
@@ -175,6 +182,8 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
             return []
         case "tensile":
             return list(tensile.install(args.folder, prefix, args.gfx, _relabel(args)))
+        case "limit-fallbacks":
+            return tensile.limit_fallbacks(prefix)
         case "self-test":
             self_test.add_self_test(
                 prefix,
@@ -228,6 +237,8 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
             return llvm_hoisting.switch_off(library, _the_library(prefix, args.comgr))
         case "silence-leaks":
             return texts.silence_leak_warnings(library)
+        case "drop-assertions":
+            return drop_assertions(library, args.texts)
         case "pci-ids":
             return pci_ids.write(library)
         case "split":

@@ -71,6 +71,13 @@ def test_the_self_test_and_every_blas_case_are_exact(blas, rocm, gpus, trace):
         assert_own_code(trace, gpus)
 
 
+@pytest.mark.parametrize(("rocm", "gpus"), each_version("gfx1200") + each_version("gfx1201"))
+@pytest.mark.parametrize("columns", [2_200_000, pytest.param(8_400_000, marks=pytest.mark.full)])
+def test_more_columns_than_one_grid_covers_are_exact(blas, gpus, columns):
+    """With the second number, no tile of Tensile's is large enough."""
+    assert not bare(*on_virtual(blas, *gpus), blas / "bin/python", CHECK_BLAS, blas, columns).stdout
+
+
 @pytest.mark.parametrize(("rocm", "gpus"), each_version("gfx90a"))
 @pytest.mark.parametrize(("setting", "mode"), [("0", "xnack-"), ("1", "xnack+")])
 def test_each_xnack_mode_gets_its_own_code(blas, gpus, trace, setting, mode):

@@ -1,7 +1,8 @@
 """A prompt's GEMMs run on matrix cores where a chip has them."""
 
 import re
-from itertools import product
+from itertools import accumulate, product
+from operator import mul
 
 import pytest
 
@@ -10,7 +11,7 @@ from rocm_doctor.selftest.backend_tests import count_cases
 from stack.llm import kernels_run
 from stack.maths.environments import environment, one_call
 from stack.tokens import BATCHED_PROMPT, compare, requantised
-from user import ROOT, bare, on_virtual, scratch_copy
+from user import MICROMAMBA, ROOT, bare, on_virtual, run, scratch_copy
 
 pytestmark = pytest.mark.full
 
@@ -53,9 +54,10 @@ def test_no_gemm_of_a_prompt_falls_back(whole, gfx, model, tmp_path, trace):
 @pytest.mark.parametrize("kind", ["F16", "BF16"])
 def test_rerouted_gemms_give_the_cpus_tokens(whole, gfx, model, tmp_path, kind):
     with requantised(whole, model, kind, tmp_path / "model.gguf") as file:
-        run = compare(whole, gfx, file, tmp_path, prompt=BATCHED_PROMPT, count=1)
-    run.assert_same(IN_BFLOAT16)
-    assert all(kernel["matrix_multiply_adds"] for kernel in run.ran("Cijk_A")) and run.ran("Cijk_A")
+        result = compare(whole, gfx, file, tmp_path, prompt=BATCHED_PROMPT, count=1)
+    result.assert_same(IN_BFLOAT16)
+    kernels = result.ran("Cijk_A")
+    assert kernels and all(kernel["matrix_multiply_adds"] for kernel in kernels)
 
 
 @on_rdna_4
@@ -65,13 +67,49 @@ def test_without_hipblaslt_rocblas_gives_the_result(whole, gfx, tmp_path, trace)
     assert "matrix cores" not in multiply_halves(whole, gfx, trace, ROCBLAS_USE_HIPBLASLT="0")
     assert gemms(trace) == (set(), {0})
     for lost, advice in {
-        "lib/libhipblaslt.so.1": "install rocm-<gfx>",
+        "lib/libhipblaslt.so.1": "--force-reinstall libhipblaslt",
         "lib/hipblaslt/*/*_HS_*.co": f"--force-reinstall hipblaslt-base-{gfx}",
     }.items():
         with scratch_copy(whole, tmp_path / "damaged") as damaged:
             next(damaged.glob(lost)).unlink()
             assert multiply_halves(damaged, gfx, trace).count(advice) == 1
         assert gemms(trace) == (set(), {0})
+
+
+@on_rdna_4
+def test_lost_kernels_are_named_by_llama_bench_and_the_doctor(whole, gfx, model, tmp_path):
+    doctor = whole / "bin/rocm-doctor", "files"
+    assert "removed" not in bare(*doctor).stdout
+    (whole / "lib/libhipblaslt.so.1").unlink()
+    with requantised(whole, model, "F16", tmp_path / "model.gguf") as file:
+        bench = whole / "bin/llama-bench", "-m", file, "--n-prompt", 64, "--n-gen", 0
+        output = bare(*on_virtual(whole, gfx, "--no-execute"), *bench).stdout
+    assert output.count("will not use the matrix cores") == 1
+    run(MICROMAMBA, "remove", "--yes", "--force", "--prefix", whole, f"hipblaslt-base-{gfx}")
+    assert f"conda install hipblaslt-base-{gfx}" in bare(*doctor).stdout
+
+
+def as_case(kind, columns, batch):
+    """A line of test-backend-ops' --test-file: MUL_MAT of 3 by 3 weights with floats."""
+
+    def source(kind, size, rows):
+        steps = accumulate([3, rows, batch], mul, initial=size)
+        return kind, 3, rows, batch, 1, *steps
+
+    mul_mat, floats = 28, 0
+    result = mul_mat, floats, 3, columns, batch, 1
+    sources = *source(kind, 2, 3), *source(floats, 4, columns)
+    return " ".join(map(str, [*result, 0, 2, *sources, "case\n"]))
+
+
+@on_rdna_4
+def test_more_workgroups_than_16_bits_count_give_the_cpus_result(whole, gfx, tmp_path, trace):
+    halves, bfloat16, file = 1, 30, tmp_path / "cases"
+    shapes = product([halves, bfloat16], [(17, 70_000), (1_100_000, 1), (20_000, 2)])
+    file.write_text("".join(as_case(kind, *shape) for kind, shape in shapes))
+    command = whole / "bin/test-backend-ops", "-b", "ROCm0", "--test-file", file, "--output", "csv"
+    tally = count_cases(bare(*on_virtual(whole, gfx, "--trace", trace), *command).stdout)
+    assert (tally.passed, tally.failed, gemms(trace)) == (6, [], ({0}, set()))
 
 
 @pytest.mark.parametrize(("rocm", "gfx"), [("7.2", "gfx1200,gfx1201")])

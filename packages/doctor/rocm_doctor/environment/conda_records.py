@@ -10,6 +10,7 @@ class Record(NamedTuple):
     name: str
     version: str
     build: str
+    depends: tuple[str, ...]  # Names alone.
     files: tuple[str, ...]
     # By path below site-packages: clients differ in what they write before that.
     python_hashes: Mapping[str, str]
@@ -24,7 +25,9 @@ def parse_record(content: bytes) -> Record | None:
             if entry.get("sha256") and "site-packages/" in entry["_path"]
         }
         version, build = (str(data.get(key, "")) for key in ("version", "build"))
-        return Record(str(data["name"]), version, build, tuple(map(str, data["files"])), hashes)
+        depends = tuple(spec.partition(" ")[0] for spec in data.get("depends", ()))
+        files = tuple(map(str, data["files"]))
+        return Record(str(data["name"]), version, build, depends, files, hashes)
     except (ValueError, KeyError, TypeError, AttributeError):
         return None
 

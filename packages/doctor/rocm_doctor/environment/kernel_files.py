@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from rocm_doctor.environment.conda_records import read_records
+from rocm_doctor.environment.installation import Installation
 from rocm_doctor.environment.manifest import KernelFile, Manifest
 from rocm_doctor.machinery import raise_shortage
 from rocm_doctor.results import Result, abridged, counted, reinstall
@@ -23,6 +25,20 @@ def check_files(
         return failures
     files = counted(total, "kernel file is", "kernel files are")
     return [Result("files", "passed", "files-ok", f"{files} intact.")]
+
+
+def check_parts(installation: Installation) -> list[Result]:
+    """ggml does without these kernels, so nothing else would show that they were removed."""
+    results = []
+    for record in read_records(installation.prefix, "rocm-gfx*"):
+        target = record.name.removeprefix("rocm-")
+        needed = {kernels.package_for(target) for kernels in installation.kernels()}
+        for name in record.depends:
+            if name.endswith(f"-{target}") and name not in needed and not installation.has(name):
+                message = f"{record.name} brings {name}, which has been removed."
+                fix = f"conda install {name}"
+                results.append(Result("files", "warning", "kernels-removed", message, fix))
+    return results
 
 
 def _damaged(package: str, faults: Mapping[str, str]) -> Result:

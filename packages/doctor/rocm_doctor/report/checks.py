@@ -22,7 +22,7 @@ def run_checks(
     if command == "detect" and not modules:
         return check_gpus(installation, gpus, variables)
     from rocm_doctor.environment.bindings import check_bindings
-    from rocm_doctor.environment.kernel_files import check_files
+    from rocm_doctor.environment.kernel_files import check_files, check_parts
     from rocm_doctor.environment.linkage import check_linkage
     from rocm_doctor.selftest import coimport, runner
     from rocm_doctor.selftest.gpu_test import Bench
@@ -35,7 +35,7 @@ def run_checks(
     bench = Bench(installation, gpus, variables, timeout)
     results = list(installation.unreadable.values())
     results += wanted("linkage", lambda: check_linkage(installation, manifests))
-    results += wanted("files", lambda: check_files(prefix, manifests))
+    results += wanted("files", lambda: check_files(prefix, manifests) + check_parts(installation))
     damaged = any_failed(results)
     results += wanted("environment", lambda: _check_environment(installation, variables))
     results += wanted("bindings", lambda: check_bindings(prefix, variables, timeout))

@@ -1,9 +1,13 @@
-"""Compares hipBLAS with plain arithmetic on every GPU. Small integers make both exact."""
+"""Compares hipBLAS with plain arithmetic on every GPU. Small integers make both exact.
+
+With numbers after the environment, it checks only GEMMs of that many columns.
+"""
 
 import itertools
 import operator
 import random
 import struct
+import sys
 from ctypes import c_int64, c_void_p
 
 from hipblas import (
@@ -35,9 +39,9 @@ GEMMS = [
 
 
 class Array(DeviceArray):
-    def __init__(self, count: int, kind: str = FLOAT) -> None:
+    def __init__(self, count: int, kind: str = FLOAT, repeats: int = 1) -> None:
         # Every sum stays below 2048, up to which half precision has every integer.
-        super().__init__(random.choices(range(-4, 5), k=count), kind)
+        super().__init__(random.choices(range(-4, 5), k=count), kind, repeats)
 
 
 def product(rows: list[list[float]], columns: list[list[float]], old: list[float]) -> list[float]:
@@ -46,11 +50,17 @@ def product(rows: list[list[float]], columns: list[list[float]], old: list[float
 
 
 def gemm(
-    handle: c_void_p, kind: tuple[str, ...], size: tuple[int, ...], form_a: int, form_b: int
+    handle: c_void_p,
+    kind: tuple[str, ...],
+    size: tuple[int, ...],
+    form_a: int,
+    form_b: int,
+    repeats: int = 1,
 ) -> bool:
+    """The columns of C, and of a B that is not transposed, can be repeated."""
     function, inputs, output, arithmetic = kind
     m, n, k = size
-    a, b, c = Array(m * k, inputs), Array(k * n, inputs), Array(m * n, output)
+    a, b, c = Array(m * k, inputs), Array(k * n, inputs, repeats), Array(m * n, output, repeats)
     is_extended = function == "hipblasGemmEx"
 
     def matrix(array: Array, element: str, stride: int) -> list[c_void_p | int]:
@@ -64,9 +74,9 @@ def gemm(
         *matrix(c, output, m),
         *([COMPUTE_TYPES[arithmetic], DEFAULT_ALGORITHM] if is_extended else []),
     ]
-    ok(getattr(blas, function)(handle, form_a, form_b, m, n, k, *arguments))
+    ok(getattr(blas, function)(handle, form_a, form_b, m, n * repeats, k, *arguments))
     rows, columns = lines(a.values, m, form_a == NORMAL), lines(b.values, n, form_b != NORMAL)
-    return c.download() == product(rows, columns, c.values)
+    return c.download() == product(rows, columns, c.values) * repeats
 
 
 def batched(handle: c_void_p, function: str, size: tuple[int, ...], form_a: int) -> bool:
@@ -127,4 +137,10 @@ def wrong_cases(handle: c_void_p) -> list[tuple[object, ...]]:
     ]
 
 
-check_each_gpu(wrong_cases)
+def wrong_wide_cases(handle: c_void_p) -> list[tuple[object, ...]]:
+    repeats = (int(columns) // 7 for columns in sys.argv[2:])
+    cases = itertools.product(GEMMS, [(2, 7, 2)], [NORMAL], [NORMAL], repeats)
+    return [case for case in cases if not gemm(handle, *case)]
+
+
+check_each_gpu(wrong_wide_cases if sys.argv[2:] else wrong_cases)

@@ -52,9 +52,9 @@ def unpack(kind: str, data: bytes) -> list[float]:
 
 
 class DeviceArray:
-    def __init__(self, values: Sequence[float], kind: str) -> None:
-        self._kind, self._data = kind, pack(kind, values)
-        self.values = unpack(kind, self._data)
+    def __init__(self, values: Sequence[float], kind: str, repeats: int = 1) -> None:
+        self._kind, self._data = kind, pack(kind, values) * repeats
+        self.values = unpack(kind, pack(kind, values))
         self.pointer = upload(self._data)
 
     def download(self) -> list[float]:
