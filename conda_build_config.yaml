@@ -27,10 +27,9 @@ included_targets:
 # -DGGML_CUDA_NO_PEER_COPY=OFF brings back direct copies between GPUs.
 ggml_cmake_args:
   - ""
-# More compiler flags for ggml's GPU kernels. With clang's own threshold, 1000, some quantised
-# matmuls spill 200 registers.
+# More compiler flags for ggml's GPU kernels. They too win over ours.
 ggml_kernel_flags:
-  - -mllvm --amdgpu-unroll-threshold-local=600
+  - ""
 
 # GCC 12 is the newest whose libstdc++ is 3.4.30, our floor: another module may
 # load the system's copy before ours.

@@ -51,7 +51,11 @@ kernel_flags() {
     # launched with fewer waves than they were compiled for, and skip part of each long row.
     local family=
     [ "$1" != gfx1011 ] || family=" -DRDNA1"
-    echo "--offload-device-only ${GGML_KERNEL_FLAGS-}$family"
+    # With clang's own threshold, 1000, some quantised matmuls spill 200 registers. CDNA's spill
+    # few, and run more instructions when unrolled less.
+    local unrolling="-mllvm --amdgpu-unroll-threshold-local=600"
+    [[ $1 != gfx90[8a] && $1 != gfx942 ]] || unrolling=
+    echo "--offload-device-only $unrolling ${GGML_KERNEL_FLAGS-}$family"
 }
 
 # configure_hip_kernels TARGET
