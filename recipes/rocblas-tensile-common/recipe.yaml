@@ -11,7 +11,7 @@ build:
   string: rocm${{ rocm_version | replace(".", "") }}_h${{ inputs_hash | default(hash) }}_${{ build_number }}
   script:
     - repack repackage --only "lib/rocblas/*/library/*_fallback.dat"
-    # For gfx12, which ROCm 6.4 lacks, as it does other kernels to take instead.
+    # Without this, very wide products are wrong on gfx12, which ROCm 6.4 lacks.
     - if: match(rocm_version, ">=7")
       then: repack limit-fallbacks
     - repack self-test --files "lib/rocblas/*/library/*_fallback.dat"

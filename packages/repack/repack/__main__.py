@@ -20,6 +20,7 @@ from repack import (
     self_test,
     split,
     tensile,
+    tensile_grids,
     texts,
 )
 from repack.assertions import drop_assertions
@@ -183,7 +184,7 @@ def _run(args: argparse.Namespace, prefix: Path) -> list[str]:
         case "tensile":
             return list(tensile.install(args.folder, prefix, args.gfx, _relabel(args)))
         case "limit-fallbacks":
-            return tensile.limit_fallbacks(prefix)
+            return tensile_grids.limit_fallbacks(prefix)
         case "self-test":
             self_test.add_self_test(
                 prefix,

@@ -1,4 +1,4 @@
-"""Installs rocBLAS's Tensile files. docs/internals.md explains the edits."""
+"""Installs one target's Tensile files. docs/internals.md explains the edits."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -12,9 +12,6 @@ from repack.relabel import Relabel
 _INDEX = "TensileLibrary_lazy_{}.dat"
 # Its tuned SGEMM overwrites registers that it still needs, when only A is transposed.
 _WRONG_WHEN_TUNED = "gfx803"
-# gfx12 has 16 bits for a workgroup's y, which counts the tiles of columns times the parts of a sum.
-_MOST_GROUPS = 1 << 16
-_COLUMNS = 1  # The index of that size in a problem.
 
 IFSTREAM_OF_STRING = (
     "_ZNSt14basic_ifstreamIcSt11char_traitsIcEEC1ERKNSt7__cxx1112basic_stringIcS1_SaIcEEE"
@@ -58,25 +55,6 @@ def merged_index(indexes: Mapping[str, Any], origin: str) -> Any:
             rows += tuned if name == origin else _never_preloaded(tuned)
     library = indexes[origin]["library"]
     return indexes[origin] | {"library": library | {"rows": [*rows, library["rows"][-1]]}}
-
-
-def within_grid(solution: Any) -> Any:
-    """The same, for no more columns than its grid can cover."""
-    sizes = solution["sizeMapping"]
-    most = _MOST_GROUPS // sizes["globalSplitU"] * sizes["macroTile"][_COLUMNS]
-    limit = {"type": "SizeLessThan", "index": _COLUMNS, "value": most + 1}
-    return solution | {
-        "problemPredicate": {"type": "And", "value": [solution["problemPredicate"], limit]}
-    }
-
-
-def limit_fallbacks(prefix: Path) -> list[str]:
-    """rocBLAS 5 then takes a larger tile, or its own kernels, which it launches in parts."""
-    for file in prefix.glob("lib/rocblas/*/library/*_fallback.dat"):
-        library = msgpack.unpackb(file.read_bytes())
-        library["solutions"] = [*map(within_grid, library["solutions"])]
-        file.write_bytes(msgpack.packb(library))
-    return [f"*_fallback.dat: no kernel is chosen for more than {_MOST_GROUPS} workgroups in y"]
 
 
 def install(unpacked: Path, prefix: Path, gfx: str, relabel: Relabel | None) -> Iterator[str]:

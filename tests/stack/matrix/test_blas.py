@@ -8,6 +8,8 @@ from user import ROOT, bare, dispatches, on_virtual
 
 CHECK_BLAS = ROOT / "tests/packages/vgpu/programs/blas.py"
 CHECK_REALS = CHECK_BLAS.with_name("blas_reals.py")
+SGEMM, HGEMM, HALVES_SUMMED_IN_FLOATS, HALVES_INTO_FLOATS = range(4)  # In its list of GEMMs.
+NOT_SUPPORTED = "status 7"
 TARGETS = VARIANTS.targets.values()
 # Large enough for any target to prefer a tuned kernel, if it has one.
 LARGE_GEMMS = """
@@ -71,11 +73,24 @@ def test_the_self_test_and_every_blas_case_are_exact(blas, rocm, gpus, trace):
         assert_own_code(trace, gpus)
 
 
-@pytest.mark.parametrize(("rocm", "gpus"), each_version("gfx1200") + each_version("gfx1201"))
-@pytest.mark.parametrize("columns", [2_200_000, pytest.param(8_400_000, marks=pytest.mark.full)])
-def test_more_columns_than_one_grid_covers_are_exact(blas, gpus, columns):
-    """With the second number, no tile of Tensile's is large enough."""
-    assert not bare(*on_virtual(blas, *gpus), blas / "bin/python", CHECK_BLAS, blas, columns).stdout
+def multiply_wide(prefix, gpus, columns, *kinds):
+    command = prefix / "bin/python", CHECK_BLAS, prefix, columns, *kinds
+    return bare(*on_virtual(prefix, *gpus), *command, check=False)
+
+
+@pytest.mark.parametrize(("rocm", "gpus"), [case("7.2", f"gfx{n}") for n in (1030, 1200, 1201)])
+def test_a_product_too_wide_for_the_usual_kernel_is_exact_or_refused(blas, gpus):
+    assert multiply_wide(blas, gpus, 2_200_000, HALVES_SUMMED_IN_FLOATS).returncode == 0
+    # For this, Tensile has no larger tile. Only gfx12 needs one.
+    done = multiply_wide(blas, gpus, 2_200_000, HALVES_INTO_FLOATS)
+    assert done.returncode == 0 if gpus == ("gfx1030",) else NOT_SUPPORTED in done.stdout
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("rocm", "gpus"), [case("7.2", "gfx1201")])
+def test_past_every_tile_rocblas_takes_its_own_kernels(blas, gpus):
+    done = multiply_wide(blas, gpus, 8_400_000, SGEMM, HGEMM)
+    assert (done.returncode, done.stdout) == (0, "")
 
 
 @pytest.mark.parametrize(("rocm", "gpus"), each_version("gfx90a"))

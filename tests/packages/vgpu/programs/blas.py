@@ -1,6 +1,6 @@
 """Compares hipBLAS with plain arithmetic on every GPU. Small integers make both exact.
 
-With numbers after the environment, it checks only GEMMs of that many columns.
+After the environment may come a number of columns, and indexes into GEMMS: it checks only those.
 """
 
 import itertools
@@ -138,8 +138,8 @@ def wrong_cases(handle: c_void_p) -> list[tuple[object, ...]]:
 
 
 def wrong_wide_cases(handle: c_void_p) -> list[tuple[object, ...]]:
-    repeats = (int(columns) // 7 for columns in sys.argv[2:])
-    cases = itertools.product(GEMMS, [(2, 7, 2)], [NORMAL], [NORMAL], repeats)
+    columns, *indexes = map(int, sys.argv[2:])
+    cases = [(GEMMS[index], (2, 7, 2), NORMAL, NORMAL, columns // 7) for index in indexes]
     return [case for case in cases if not gemm(handle, *case)]
 
 
