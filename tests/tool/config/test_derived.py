@@ -53,3 +53,8 @@ def test_comments_and_line_endings_in_variants_change_no_hash(whole):
     assert whole.hashes("--gfx", "gfx1030,gfx1031") == before
     edit(whole.root / "variants/rocm-7.2.yaml", '"22"', '"23"')
     assert whole.hashes("--gfx", "gfx1030,gfx1031") != before
+
+
+def test_a_locale_of_plain_ascii_changes_nothing(whole):
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "up to date" in whole.run_with(plain, "derive").stdout

@@ -60,6 +60,7 @@ def test_the_table_of_operations(tmp_path):
     [
         ("<<<<<<<\n", "Invalid JSON"),
         (TOKENS.as_line().replace('"passed": true, ', ""), "passed: Field required"),
+        (replace(TOKENS, order="Forward").as_line(), "order: Input should be 'forward' or"),
         (replace(TOKENS, target="gfx1101").as_line(), "names no build of ggml-hip-gfx1101"),
     ],
 )

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -10,7 +10,8 @@ from rocm_stack.config.variants import Variants
 from rocm_stack.system.errors import UsageError
 
 RUNS = "docs/virtual-runs.jsonl"
-ORDERS = "forward", "reverse"
+Order = Literal["forward", "reverse"]
+ORDERS: tuple[Order, ...] = get_args(Order)
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class VirtualRun:
     test: Literal["blas", "tokens", "operations"]
     rocm: str
     target: str
-    order: str
+    order: Order
     passed: bool
     date: str
     builds: dict[str, str]
