@@ -116,7 +116,9 @@ def test_routines_that_need_absent_kernels_are_left_out(tmp_path):
     assert (tally.passed, tally.unreached()) == (1, {"CSRRF_SOLVE": "no-kernels"})
 
 
-@pytest.mark.parametrize("content", [None, b"text", gzip.compress(b"rocBLAS\0" + bytes(2000))])
+@pytest.mark.parametrize(
+    "content", [None, b"text", gzip.compress(b"rocBLAS\0" + bytes(2000), mtime=0)]
+)
 def test_a_damaged_data_file_is_named(tmp_path, content):
     if content:
         (tmp_path / "rocblas.data.gz").write_bytes(content)
