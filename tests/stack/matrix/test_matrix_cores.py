@@ -19,6 +19,23 @@ WITH_MATRIX_CORES = [g for g in VARIANTS.targets if re.fullmatch(r"gfx(90[8a]|94
 REROUTED = "gfx908", "gfx942", "gfx1200", "gfx1201"
 # Plain attention rounds its queries and keys to that, with either kind of weights.
 IN_BFLOAT16 = 0.5, 0.15
+# Prints the status of one hipblasLtMatmul of 3 by 3 halves, transposed, with that many columns.
+ONE_PRODUCT = """
+import sys
+from ctypes import CDLL, byref, c_float, c_int, c_int64, c_size_t, c_void_p
+hip, lt = (CDLL(f"{sys.prefix}/lib/lib{name}") for name in ("amdhip64.so.7", "hipblaslt.so.1"))
+def made(function, *arguments):
+    assert not function(byref(result := c_void_p()), *arguments)
+    return result
+def matrix(kind, columns):
+    layout = made(lt.hipblasLtMatrixLayoutCreate, kind, *map(c_int64, (3, columns, 3)))
+    return made(hip.hipMalloc, c_size_t(12 * columns)), layout
+handle, product = made(lt.hipblasLtCreate), made(lt.hipblasLtMatmulDescCreate, 2, 0)
+assert not lt.hipblasLtMatmulDescSetAttribute(product, 0, byref(c_int(112)), c_size_t(4))
+a, b, c = matrix(2, 3), matrix(2, int(sys.argv[1])), matrix(0, int(sys.argv[1]))
+terms = byref(c_float(1)), *a, *b, byref(c_float(0)), *c, *c
+print("status", lt.hipblasLtMatmul(handle, product, *terms, None, None, c_size_t(0), None))
+"""
 on_rdna_4 = pytest.mark.parametrize(("rocm", "gfx"), [("7.2", "gfx1201")])
 
 
@@ -110,6 +127,14 @@ def test_more_workgroups_than_16_bits_count_give_the_cpus_result(whole, gfx, tmp
     command = whole / "bin/test-backend-ops", "-b", "ROCm0", "--test-file", file, "--output", "csv"
     tally = count_cases(bare(*on_virtual(whole, gfx, "--trace", trace), *command).stdout)
     assert (tally.passed, tally.failed, gemms(trace)) == (6, [], ({0}, set()))
+
+
+@on_rdna_4
+def test_hipblaslt_itself_fails_on_too_many_columns(whole, gfx):
+    python = *on_virtual(whole, gfx, "--no-execute"), whole / "bin/python", "-c", ONE_PRODUCT
+    assert bare(*python, 16_384).stdout == "status 0\n"
+    output = bare(*python, 20_000_000).stdout
+    assert "Fix: split the work" in output and re.search("status [1-9]", output)
 
 
 @pytest.mark.parametrize(("rocm", "gfx"), [("7.2", "gfx1200,gfx1201")])
