@@ -7,6 +7,7 @@ source:
     sha256: ${{ llama_cpp_python_sha256 }}
     patches:
       - patches/0001-leave-out-cases-above-a-size.patch
+      - patches/0002-take-a-seed.patch
   - path: ../shared/compile.sh
   - path: ../shared/configure.sh
 

@@ -70,7 +70,7 @@ def _parse(argv: Sequence[str]) -> SimpleNamespace:
         parser.add_argument(option, action="append", metavar=value, help=f"for verify: {meaning}")
     for option, meaning in (
         ("--share", f"AMD's cases to run of each routine (default: {DEFAULT_SHARE})"),
-        ("--seed", f"what chooses those cases (default: {DEFAULT_SEED})"),
+        ("--seed", f"what draws those cases, and ggml's data (default: {DEFAULT_SEED})"),
     ):
         parser.add_argument(option, metavar="N", help=f"for verify: {meaning}")
     parser.add_argument(

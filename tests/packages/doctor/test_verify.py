@@ -3,14 +3,15 @@
 import csv
 import io
 import json
+import subprocess
 from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from packages.doctor.real_stack import ONE_GPU, run
-from rocm_doctor.selftest.backend_tests import Tally, count_cases
+from packages.doctor.real_stack import ONE_GPU, replace_text, run
+from rocm_doctor.selftest.backend_tests import SEED_VARIABLE, Tally, count_cases
 from rocm_stack.config.derived.hardware_records import read_runs
 from rocm_stack.config.variants import Variants
 from rocm_stack.system.errors import UsageError
@@ -54,22 +55,46 @@ def test_with_no_gpu_the_record_is_a_skip(stack):
     assert (process.returncode, json.loads(process.stdout)["gpus"]) == (77, [])
 
 
+def wrap_the_tests(prefix, launcher):
+    program = prefix / "bin/test-backend-ops"
+    real = program.rename(program.with_name("real"))
+    program.write_text(f'#!/bin/sh\n{launcher} {real} "$@"\n')
+    program.chmod(0o755)
+    manifest = prefix / "share/rocm-stack/manifests/ggml-backend-tests.json"
+    replace_text(manifest, program.name, real.name)
+
+
 def test_a_case_that_only_ggmls_tests_reach_fails_the_record(scratch_stack):
     # Only the tests' own process gets a GPU that computes wrongly.
-    program = scratch_stack / "bin/test-backend-ops"
-    real = program.rename(program.with_name("real"))
     faulty = f"{scratch_stack}/bin/rocm-vgpu {ONE_GPU} --fault wrong-result"
-    program.write_text(f'#!/bin/sh\nunset LD_PRELOAD\nexec {faulty} -- {real} "$@"\n')
-    program.chmod(0o755)
-    manifest = scratch_stack / "share/rocm-stack/manifests/ggml-backend-tests.json"
-    text = manifest.read_text()
-    manifest.unlink()
-    manifest.write_text(text.replace(program.name, real.name))
+    wrap_the_tests(scratch_stack, f"unset LD_PRELOAD; exec {faulty} --")
     process = run(scratch_stack, *SMALL)
     record = json.loads(process.stdout)
     (tests,) = by_check(record, "backend-tests")
     assert (process.returncode, record["gpus"][0]["passed"]) == (1, False)
     assert tests["id"] == "wrong-result" and tests["details"]["failed"][0] in tests["message"]
+
+
+def test_a_seed_gives_a_case_the_same_data_alone_as_among_others(stack):
+    def errors(seed, *selection):
+        """On a GPU that computes wrongly, the size of each error tells of the data."""
+        faulty = stack / "bin/rocm-vgpu", *ONE_GPU.split(), "--fault", "wrong-result", "--"
+        command = *faulty, stack / "bin/test-backend-ops", "-b", "ROCm0", "--output", "csv"
+        variables = {SEED_VARIABLE: seed} if seed else {}
+        done = subprocess.run([*command, *selection], env=variables, capture_output=True, text=True)
+        return {line for line in done.stdout.splitlines() if "ERR = " in line}
+
+    alone = "-o", "SQR", "--max-size", "4200"
+    assert set() < errors("1", *alone) < errors("1", "-o", "ADD,SQR", "--max-size", "4200")
+    assert errors("1", *alone) != errors("2", *alone)
+    assert errors(None, *alone) != errors(None, *alone)
+
+
+def test_verify_gives_its_seed_to_ggmls_tests(scratch_stack, tmp_path):
+    wrap_the_tests(scratch_stack, f'echo "${SEED_VARIABLE}" > {tmp_path}/seed; :')
+    record = json.loads(run(scratch_stack, *SMALL, "--seed", "7").stdout)
+    assert (tmp_path / "seed").read_text() == "7\n"
+    assert by_check(record, "backend-tests")[0]["details"]["seed"] == 7
 
 
 def test_it_names_the_package_that_it_needs(scratch_stack):

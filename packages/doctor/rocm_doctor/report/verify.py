@@ -76,7 +76,7 @@ def _run_tests(
     installed, own = bench.installation.manifests, _of(device, checks)
     if backend_tests.PACKAGE in installed and not choice.is_narrow:
         is_sound = any(result.id == "backend-ok" for result in own)
-        result = backend_tests.check_backend(bench, device, is_sound, max_size)
+        result = backend_tests.check_backend(bench, device, is_sound, max_size, choice.seed)
         yield result._replace(details={"device": device.index, **result.details})
     if upstream.PACKAGE in installed:
         is_sound = any(result.status == "passed" for result in own) and not any_failed(own)

@@ -13,6 +13,7 @@ from rocm_doctor.selftest.supervisor import Request, ask_workers
 from rocm_doctor.selftest.worker import Step
 
 CHECK, PACKAGE = "backend-tests", "ggml-backend-tests"
+SEED_VARIABLE = "TEST_ARG_SEED"
 # What a transformer's layers are made of.
 OPERATIONS = ("MUL_MAT", "RMS_NORM", "ROPE", "SOFT_MAX", "GET_ROWS", "CPY", "FLASH_ATTN_EXT")
 # Thousands of cases, each also computed on the CPU.
@@ -55,7 +56,9 @@ def _run(_: Hip, command: list[str]) -> Iterator[str]:
         raise StepError("crash", f"it ended with code {done.returncode}")
 
 
-def check_backend(bench: Bench, device: Device, is_sound: bool, max_size: int | None) -> Result:
+def check_backend(
+    bench: Bench, device: Device, is_sound: bool, max_size: int | None, seed: int
+) -> Result:
     if not is_sound:
         message = f"{device}: ggml's matmul has not passed on it."
         return Result(CHECK, "skipped", "backend-untested", message)
@@ -64,11 +67,10 @@ def check_backend(bench: Bench, device: Device, is_sound: bool, max_size: int | 
     command = [program, "-b", "ROCm0", "-o", ",".join(OPERATIONS), "--output", "csv"]
     command += ["--max-size", str(max_size)] if max_size else []
     step = Step("running test-backend-ops", _run, (command,), fact="output")
-    (reply,) = ask_workers(
-        [Request([step], bench.variables(device))], bench.timeout * _TIMES_THE_TIMEOUT
-    )
+    variables = bench.variables(device) | {SEED_VARIABLE: str(seed)}
+    (reply,) = ask_workers([Request([step], variables)], bench.timeout * _TIMES_THE_TIMEOUT)
     tally = count_cases("".join(reply.facts.get("output", ())))
-    details = {"device": device.index, "operations": OPERATIONS, **asdict(tally)}
+    details = {"device": device.index, "operations": OPERATIONS, "seed": seed, **asdict(tally)}
     if tally.failed:
         cases = counted(len(tally.failed), "case differs", "cases differ")
         lines = [f"{device}: {cases} from the CPU, among them:", *tally.failed[:_CASES_SHOWN]]
