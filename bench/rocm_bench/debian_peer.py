@@ -1,5 +1,6 @@
 """Debian's own packages, unpacked into a folder and run from there with Debian's C library."""
 
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from rocm_stack.sources.signatures import trusted_fingerprints
 from rocm_stack.sources.store import is_cached, writing_to_cache
 from rocm_stack.system.cache import Cache
 from rocm_stack.system.errors import StackError
+from rocm_stack.system.process import output_of
 
 _LLAMA_CPP = ("llama.cpp-tools", "libggml0-backend-hip")
 _LLAMA_CPP_SUITE = "sid"
@@ -37,9 +39,20 @@ class DebianRoot:
 
     @property
     def loader(self) -> list[str]:
-        return self.loader_with(self.libraries / "llama")
+        return self._loader_with(self.libraries / "llama")
 
-    def loader_with(self, folder: Path) -> list[str]:
+    def command_for(self, program: Path) -> list[str]:
+        """For a program that is not Debian's, with its own libraries beside it."""
+        loader = self._loader_with(program.parent)
+        for file in re.findall(r"=> (.*) \(0x", output_of([*loader, "--list", program], {})):
+            if Path(file).parent not in (self.libraries, program.parent):
+                raise StackError(
+                    f"{program} would load {file}, which is not from Debian's packages.",
+                    "report this as a fault of the benchmark.",
+                )
+        return [*loader, str(program)]
+
+    def _loader_with(self, folder: Path) -> list[str]:
         """The start of a command line that takes every library from this root or that folder."""
         folders = f"{self.libraries}:{folder}"
         program = self.libraries / "ld-linux-x86-64.so.2"

@@ -6,6 +6,7 @@ from itertools import product
 from rocm_bench.results import Figure, Target
 from rocm_bench.traces import Work, work_of
 from rocm_bench.workshop import BINDINGS, MATRIX_TARGETS, Workshop
+from rocm_stack.system.console import say
 from rocm_stack.system.process import output_of
 
 _PROMPT = "--n-prompt", "512", "--n-gen", "0"
@@ -35,9 +36,10 @@ def matrix_cores(shop: Workshop) -> Iterator[Figure]:
     for gfx, kind, attention in product(MATRIX_TARGETS, _WEIGHTS, _ATTENTION):
         options = "--model", models[kind], *_PROMPT, "--flash-attn", _ATTENTION[attention]
         program = shop.environment(BINDINGS, f"rocm-{gfx}") / "bin/llama-bench"
+        name, enough = f"{gfx}, {kind}, {attention} attention", Target(95, at_least=True)
+        say(f"Tracing {name}")
         ours = work_of(shop, gfx, [program, *options])
         peer = work_of(shop, gfx, [*shop.upstream_llama_bench, *options])
-        name, enough = f"{gfx}, {kind}, {attention} attention", Target(95, at_least=True)
         yield Figure(
             f"{name}: on matrix cores", "%", matrix_share(ours), matrix_share(peer), enough
         )

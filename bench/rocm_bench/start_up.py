@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from rocm_bench.results import Figure, Target
+from rocm_bench.search_paths import remove_rpath
 from rocm_bench.timing import in_turns, medians
 from rocm_bench.workshop import Workshop
 from rocm_stack.system.process import output_of
@@ -30,6 +31,7 @@ class Contender:
 def compile_program(folder: Path, name: str = "first_gemm") -> Path:
     source, program = Path(__file__).with_name(f"{name}.c"), folder / name
     output_of([_COMPILER, "-O2", "-Wall", "-Wextra", "-Werror", source, "-o", program])
+    remove_rpath(program)
     return program
 
 

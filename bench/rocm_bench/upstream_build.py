@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from rocm_bench.search_paths import remove_rpath
 from rocm_stack.system.cache import Cache
 from rocm_stack.system.console import say
 from rocm_stack.system.process import output_of
@@ -37,4 +38,5 @@ def build_llama_bench(source: Path, tools: Path, targets: Sequence[str], cache: 
     output_of(["cmake", "-GNinja", f"-S{source}", f"-B{build}", *manual, *_OPTIONS], variables)
     jobs = f"--parallel={os.process_cpu_count()}"
     output_of(["cmake", "--build", build, jobs, "--target", "llama-bench"], variables)
+    remove_rpath(*(file for file in (build / "bin").iterdir() if not file.is_symlink()))
     return build / "bin/llama-bench"

@@ -75,7 +75,7 @@ class Workshop:
         source = sdist / "vendor/llama.cpp"
         tools, targets = self.environment(*upstream_build.TOOLS), {self.gfx, *MATRIX_TARGETS}
         program = upstream_build.build_llama_bench(source, tools, sorted(targets), self.cache)
-        return [*self.debian.for_ggml.loader_with(program.parent), str(program)]
+        return self.debian.for_ggml.command_for(program)
 
     def environment(self, *specs: str) -> Path:
         """With a channel of its own."""
