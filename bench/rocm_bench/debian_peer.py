@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from tempfile import mkdtemp
 
 from rocm_bench.debian_closure import DebianLists
 from rocm_bench.timing import seconds_of
@@ -107,8 +108,8 @@ class DebianPeers:
                 "Debian's packages are unpacked with dpkg-deb, which is not on PATH.",
                 "install your distribution's dpkg package.",
             )
-        lists = self.scratch / f"{name}-lists"
-        lists.mkdir(parents=True, exist_ok=True)
+        self.scratch.mkdir(parents=True, exist_ok=True)
+        lists = Path(mkdtemp(prefix="lists-", dir=self.scratch))
         trusted = trusted_fingerprints(self.variants.root)
         with writing_to_cache(self.cache):
             found = read_suites(suites, (), trusted, self.cache, self.mirror, lists)
