@@ -17,6 +17,7 @@ from rocm_bench import (
     sizes,
     start_up,
 )
+from rocm_bench.report import as_line
 from rocm_bench.results import Figure, Outcome
 from rocm_bench.workshop import Workshop
 from rocm_stack.config.variants import select
@@ -65,7 +66,10 @@ def outcome_of(name: str, figures: Iterable[Figure]) -> Outcome:
     say(f"Measuring {name}")
     found: list[Figure] = []
     try:
-        found.extend(figures)
+        for figure in figures:
+            # A whole run takes hours, and may be stopped before its table.
+            say(as_line(figure))
+            found.append(figure)
     except StackError as error:
         say(str(error))
         return Outcome(name, tuple(found), str(error))

@@ -3,10 +3,10 @@
 import re
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryDirectory
 
 from rocm_bench.debian_closure import DebianLists
 from rocm_bench.timing import seconds_of
@@ -15,7 +15,7 @@ from rocm_stack.sources import variant_keys
 from rocm_stack.sources.debian_archive import fetch_debs, open_list, read_suites
 from rocm_stack.sources.lock_file import Deb, read_lock
 from rocm_stack.sources.signatures import trusted_fingerprints
-from rocm_stack.sources.store import is_cached, writing_to_cache
+from rocm_stack.sources.store import is_cached, partial_folder, writing_to_cache
 from rocm_stack.system.cache import Cache
 from rocm_stack.system.errors import StackError
 from rocm_stack.system.process import output_of
@@ -32,7 +32,7 @@ class DebianRoot:
 
     def unpack_into(self, folder: Path) -> float:
         """Returns the seconds that it took."""
-        return sum(seconds_of(["dpkg-deb", "--extract", file, folder]) for file in self.archives)
+        return sum(_unpack(file, folder) for file in self.archives)
 
     @property
     def libraries(self) -> Path:
@@ -70,6 +70,8 @@ class DebianPeers:
     cache: Cache
     scratch: Path
     mirror: str | None
+    _lists: dict[tuple[str, ...], tuple[DebianLists, str]] = field(default_factory=dict)
+    _unpacked: set[tuple[Path, Path]] = field(default_factory=set)
 
     @cached_property
     def llama_cpp(self) -> DebianRoot:
@@ -108,19 +110,34 @@ class DebianPeers:
                 "Debian's packages are unpacked with dpkg-deb, which is not on PATH.",
                 "install your distribution's dpkg package.",
             )
-        self.scratch.mkdir(parents=True, exist_ok=True)
-        lists = Path(mkdtemp(prefix="lists-", dir=self.scratch))
-        trusted = trusted_fingerprints(self.variants.root)
         with writing_to_cache(self.cache):
-            found = read_suites(suites, (), trusted, self.cache, self.mirror, lists)
-            texts = {suite: _read(*lists.glob(f"{suite}.*")) for suite in suites}
-            debs = DebianLists(texts).closure(packages, locked)
+            lists, date = self._lists_of(*suites)
+            debs = lists.closure(packages, locked)
             missing = [deb for deb in debs if not is_cached(self.cache, deb, verify=True)]
-            fetch_debs(dict.fromkeys(missing, found[suites[0]].date), self.cache, self.mirror)
+            fetch_debs(dict.fromkeys(missing, date), self.cache, self.mirror)
         files = [self.cache.downloads / deb.cached_name for deb in debs]
-        root = DebianRoot(self.scratch / name, debs, files)
-        root.unpack_into(root.folder)
-        return root
+        folder = self.scratch / name
+        folder.mkdir(parents=True, exist_ok=True)
+        for file in files:
+            if (file, folder) not in self._unpacked:
+                _unpack(file, folder)
+                self._unpacked.add((file, folder))
+        return DebianRoot(folder, debs, files)
+
+    def _lists_of(self, *suites: str) -> tuple[DebianLists, str]:
+        """With their date. Read once, so that sets which share a folder agree on each version."""
+        if suites not in self._lists:
+            trusted = trusted_fingerprints(self.variants.root)
+            with TemporaryDirectory(dir=partial_folder(self.cache)) as name:
+                folder = Path(name)
+                found = read_suites(suites, (), trusted, self.cache, self.mirror, folder)
+                texts = {suite: _read(*folder.glob(f"{suite}.*")) for suite in suites}
+            self._lists[suites] = DebianLists(texts), found[suites[0]].date
+        return self._lists[suites]
+
+
+def _unpack(archive: Path, folder: Path) -> float:
+    return seconds_of(["dpkg-deb", "--extract", archive, folder])
 
 
 def _read(package_list: Path) -> str:

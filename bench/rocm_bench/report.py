@@ -33,6 +33,11 @@ def _cells(figure: Figure) -> tuple[str, ...]:
     return figure.name, *amounts, ratio, goal, _VERDICTS[figure.met]
 
 
+def as_line(figure: Figure) -> str:
+    name, ours, peer, *_ = _cells(figure)
+    return f"{name}: {ours}, and the peer {peer}" if peer else f"{name}: {ours}"
+
+
 def as_table(outcomes: Sequence[Outcome]) -> str:
     """In Markdown, to be pasted into a page or a report."""
     rows = [_HEADINGS, *(_cells(figure) for outcome in outcomes for figure in outcome.figures)]

@@ -32,7 +32,8 @@ def test_the_program_that_both_sides_run_has_no_search_path(tmp_path):
 
 
 @pytest.mark.full
-def test_one_run_can_ask_for_several_sets_of_debians_packages(tmp_path):
+def test_one_run_can_ask_for_several_sets_of_debians_packages(tmp_path, capsys):
     peers = DebianPeers(VARIANTS, Cache.from_environment(), tmp_path, None)
     hip, hiprtc = (peers.rocm(VARIANTS.default_rocm, key) for key in ("hip_deb", "hiprtc_deb"))
     assert hip.versions != hiprtc.versions
+    assert capsys.readouterr().err.count("The indexes came from") == 1

@@ -56,6 +56,16 @@ def test_a_failure_is_no_pass_and_keeps_the_figures_before_it():
     assert "| first " in table and "demo was NOT MEASURED: The peer crashed." in table
 
 
+def test_a_run_that_is_stopped_has_shown_its_figures(capsys):
+    def figures():
+        yield Figure("first", "s", 1, 2)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        outcome_of("demo", figures())
+    assert "first: 1 s, and the peer 2 s" in capsys.readouterr().err
+
+
 def test_only_a_spill_that_the_peer_lacks_counts():
     clean, spills = Kernel(96, 0, 0), Kernel(256, 4, 20)
     ours = dict.fromkeys(["mul_mat_q<1>", "mul_mat_q<2>", "mul_mat_q<3>", "rope"], spills)
