@@ -4,6 +4,10 @@ set -euo pipefail
 source configure.sh
 
 if [ "$GGML_FROM" = source ]; then
+    # clang 21 crashes on CDNA's gated delta net: docs/compile.md, "A fault of clang 21".
+    if [[ $GFX_TARGET =~ ^gfx(908|90a|942)$ && $(hip-clang++ -dumpversion) == 21.* ]]; then
+        GGML_KERNEL_FLAGS+=" -fno-elide-constructors"
+    fi
     configure_hip_kernels "$GFX_TARGET"
     # The objects, in the order that the host library was linked in.
     mapfile -t objects < <(ninja -C build -t query bin/libggml-hip.so | grep -o '[^ ]*\.cu\.o$')
